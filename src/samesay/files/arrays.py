@@ -1,0 +1,30 @@
+"""Memory-mapping safetensors files, which the library itself only offers as copies for NumPy."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+from safetensors import safe_open
+
+_DTYPES = {"BOOL": "?", "BF16": "bfloat16"} | {
+    f"{kind}{bits}": f"<{kind.lower()}{bits // 8}" for kind in "FIU" for bits in (8, 16, 32, 64)
+}
+
+
+def map_arrays(path: Path) -> dict[str, np.ndarray]:
+    """Every array of the file, read from disk only where touched. Writes to them stay in memory."""
+    with safe_open(path, "np"):
+        pass  # Opening validates the header against the file's size.
+    # Copy-on-write, because numba would compile each kernel again for read-only arrays.
+    file = np.asarray(np.memmap(path, np.uint8, "c"))
+    start = 8 + int(file[:8].view("<u8")[0])
+    header = json.loads(file[8:start].tobytes())
+    header.pop("__metadata__", None)
+    if any(entry["dtype"] == "BF16" for entry in header.values()):
+        import ml_dtypes  # noqa: F401 (teaches NumPy the type)
+    return {
+        name: file[start:][slice(*entry["data_offsets"])]
+        .view(_DTYPES[entry["dtype"]])
+        .reshape(entry["shape"])
+        for name, entry in header.items()
+    }

@@ -1,0 +1,239 @@
+"""What every model offers, and the promises that all of them keep."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from typing import overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from samesay.errors import InputError, ModelError
+from samesay.explanation import Explanation, Link, Side, Span
+from samesay.prepared import Prepared
+from samesay.text import check_text, check_texts, normalise, source_spans
+
+Progress = Callable[[int], None]
+"""Called with the number of items finished since the last call."""
+
+MAX_MATRIX_CELLS = 1_000_000_000
+
+# 1 is kept for the same text, and this stays below it when printed to four places.
+_BEST_FOR_DIFFERENT_TEXTS = 0.9999
+_PAIRS_AT_ONCE = 16_384
+_CELLS_AT_ONCE = 262_144
+
+
+@dataclass(frozen=True)
+class Match:
+    """A link before it is traced to the texts as given: character ranges in the normalised texts."""
+
+    left: tuple[int, int]
+    right: tuple[int, int]
+    score: float
+    parts: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A measure's account of one pair of normalised texts. The parts add up to its `_compare` score."""
+
+    parts: Mapping[str, float]
+    matches: Sequence[Match]
+    unmatched_left: Sequence[tuple[int, int]]
+    unmatched_right: Sequence[tuple[int, int]]
+
+
+class Measure(ABC):
+    """A way to score pairs of texts from 0 to 1.
+
+    A measure prepares each text once and compares prepared texts many times. A subclass writes the
+    abstract methods, symmetrically and independently of the batch. This class checks input, normalises,
+    gives 1 to the same text and 0 to an empty one, and traces spans back to the text as given.
+    """
+
+    name: str
+    """What `samesay.load` takes to load this model again."""
+
+    identity: str
+    """Changes whenever the weights or settings behind the scores change."""
+
+    @abstractmethod
+    def _prepare(self, texts: Sequence[str], progress: Progress) -> Prepared:
+        """Prepare distinct, normalised texts. One may be empty, and there may be none."""
+
+    @abstractmethod
+    def _compare(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """Score `left[rows[k]]` against `right[columns[k]]` for each k. Empty texts must not crash it."""
+
+    @abstractmethod
+    def _explain(self, left: str, right: str, prepared: Prepared) -> Evidence:
+        """Account for two normalised texts, which `prepared` holds at positions 0 and 1."""
+
+    @abstractmethod
+    def keys(self, prepared: Prepared) -> np.ndarray:
+        """A float32 vector for each text, at most of unit length, whose dot products find likely matches."""
+
+    def _components(
+        self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
+    ) -> dict[str, np.ndarray]:
+        return {}
+
+    def prepare(self, texts: Iterable[str], progress: Progress | None = None) -> Prepared:
+        """Do the work that each text needs once, for `compare` and `keys`."""
+        seen: dict[str, int] = {}
+        positions = [seen.setdefault(normalise(text), len(seen)) for text in check_texts(texts)]
+        report = progress or _ignore
+        distinct = self._prepare(list(seen), report)
+        report(len(positions) - len(seen))
+        fingerprints = np.fromiter(map(_fingerprint, seen), np.uint64, len(seen))
+        distinct = Prepared({**distinct.fixed, "fingerprint": fingerprints}, distinct.ragged)
+        return distinct if len(seen) == len(positions) else distinct.take(positions)
+
+    def compare(self, left: Prepared, right: Prepared, rows: ArrayLike, columns: ArrayLike) -> np.ndarray:
+        """Score `left[rows[k]]` against `right[columns[k]]` for each k, as float32."""
+        rows, columns = _check_pairs(left, right, rows, columns)
+        scores = np.clip(self._compare(left, right, rows, columns), 0, _BEST_FOR_DIFFERENT_TEXTS)
+        ours, theirs = left.fixed["fingerprint"][rows], right.fixed["fingerprint"][columns]
+        scores[(ours == 0) | (theirs == 0)] = 0
+        scores[ours == theirs] = 1
+        return scores.astype(np.float32, copy=False)
+
+    def components(
+        self, left: Prepared, right: Prepared, rows: ArrayLike, columns: ArrayLike
+    ) -> dict[str, np.ndarray]:
+        """The simpler scores that `compare` combines, such as `sentence` and `alignment`, by name."""
+        return self._components(left, right, *_check_pairs(left, right, rows, columns))
+
+    def compare_all(self, left: Prepared, right: Prepared) -> np.ndarray:
+        """`compare` for every text of `left` against every text of `right`."""
+        _check_matrix(len(left), len(right))
+        cells = np.empty(len(left) * len(right), np.float32)
+        for start in range(0, len(cells), _CELLS_AT_ONCE):
+            stop = min(start + _CELLS_AT_ONCE, len(cells))
+            cells[start:stop] = self.compare(left, right, *np.divmod(np.arange(start, stop), len(right)))
+        return cells.reshape(len(left), len(right))
+
+    @overload
+    def score(self, left: str, right: str) -> float: ...  # type: ignore[overload-overlap]
+
+    @overload
+    def score(
+        self, left: Iterable[str], right: Iterable[str], progress: Progress | None = None
+    ) -> np.ndarray: ...
+
+    def score(
+        self, left: str | Iterable[str], right: str | Iterable[str], progress: Progress | None = None
+    ) -> float | np.ndarray:
+        """Two strings give a float. Two sequences give an array, pair by pair."""
+        if isinstance(left, str) or isinstance(right, str):
+            if not isinstance(left, str) or not isinstance(right, str):
+                raise InputError(
+                    f"`score` takes two strings or two sequences, not a {type(left).__name__} and a "
+                    f"{type(right).__name__}. For one text against many, call `matrix([text], others)`."
+                )
+            return float(self.score([left], [right])[0])
+        lefts, rights = check_texts(left, "left"), check_texts(right, "right")
+        if len(lefts) != len(rights):
+            raise InputError(
+                f"`left` has {len(lefts):,} texts and `right` has {len(rights):,}. "
+                "`score` goes pair by pair; for all against all, call `matrix`."
+            )
+        scores = np.empty(len(lefts), np.float32)
+        report = _in_pairs(progress or _ignore)
+        for start in range(0, len(lefts), _PAIRS_AT_ONCE):
+            chunk = slice(start, start + _PAIRS_AT_ONCE)
+            prepared = self.prepare(lefts[chunk] + rights[chunk], report)
+            scores[chunk] = self.compare(prepared, prepared, *np.arange(len(prepared)).reshape(2, -1))
+        return scores
+
+    def matrix(self, left: Iterable[str], right: Iterable[str] | None = None) -> np.ndarray:
+        """Every text of `left` against every text of `right`, which defaults to `left`."""
+        lefts = check_texts(left, "left")
+        rights = lefts if right is None else check_texts(right, "right")
+        _check_matrix(len(lefts), len(rights))
+        prepared = self.prepare(lefts + rights)
+        positions = np.arange(len(prepared))
+        return self.compare_all(
+            prepared.take(positions[: len(lefts)]), prepared.take(positions[len(lefts) :])
+        )
+
+    def encode(self, texts: str | Iterable[str], progress: Progress | None = None) -> np.ndarray:
+        """Unit vectors for a vector database. Only meaning models have them."""
+        raise ModelError(f"'{self.name}' scores pairs and has no sentence vectors. Use 'fast' or 'accurate'.")
+
+    def explain(self, left: str, right: str) -> Explanation:
+        """The score of one pair, with the terms and the words that made it."""
+        left, right = check_text(left, "`left`"), check_text(right, "`right`")
+        prepared = self.prepare([left, right])
+        score = float(self.compare(prepared, prepared, [0], [1])[0])
+        evidence = self._explain(normalise(left), normalise(right), prepared)
+
+        parts = {name: float(share) for name, share in evidence.parts.items()}
+        if score == 0:
+            parts = dict.fromkeys(parts, 0.0)
+        elif abs(rest := score - sum(parts.values())) > 1e-6:
+            parts["same text" if score == 1 else "limit"] = rest
+
+        in_left, in_right = _tracer(left, "left"), _tracer(right, "right")
+        links = [
+            Link(in_left(match.left), in_right(match.right), float(match.score), dict(match.parts))
+            for match in evidence.matches
+        ]
+        unmatched = [*map(in_left, evidence.unmatched_left), *map(in_right, evidence.unmatched_right)]
+        return Explanation(left, right, score, parts, links, unmatched)
+
+    def __repr__(self) -> str:
+        return f"<samesay model {self.name!r}: {self.identity}>"
+
+
+def _ignore(count: int) -> None:
+    pass
+
+
+def _in_pairs(progress: Progress) -> Progress:
+    odd = 0
+
+    def report(texts: int) -> None:
+        nonlocal odd
+        pairs, odd = divmod(odd + texts, 2)
+        progress(pairs)
+
+    return report
+
+
+def _fingerprint(text: str) -> int:
+    """Equal for equal texts, and 0 for the empty one."""
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest()) if text else 0
+
+
+def _check_pairs(
+    left: Prepared, right: Prepared, rows: ArrayLike, columns: ArrayLike
+) -> tuple[np.ndarray, np.ndarray]:
+    """Compiled kernels do not check bounds, so this does."""
+    rows, columns = np.array(rows, np.int64, ndmin=1), np.array(columns, np.int64, ndmin=1)
+    if rows.ndim != 1 or rows.shape != columns.shape:
+        raise InputError(f"Rows and columns must pair up; their shapes are {rows.shape} and {columns.shape}.")
+    for positions, prepared in ((rows, left), (columns, right)):
+        if len(positions) and not 0 <= positions.min() <= positions.max() < len(prepared):
+            raise InputError(f"A position lies outside the {len(prepared):,} prepared texts.")
+    return rows, columns
+
+
+def _check_matrix(height: int, width: int) -> None:
+    if height * width > MAX_MATRIX_CELLS:
+        raise InputError(
+            f"A {height:,} by {width:,} matrix is past the limit of {MAX_MATRIX_CELLS:,} scores. "
+            "`Index`, `dedupe` and `cluster` find the close pairs without scoring them all."
+        )
+
+
+def _tracer(text: str, side: Side) -> Callable[[tuple[int, int]], Span]:
+    sources = source_spans(text)
+
+    def trace(span: tuple[int, int]) -> Span:
+        start, end = sources[span[0]][0], sources[span[1] - 1][1]
+        return Span(start, end, text[start:end], side)
+
+    return trace

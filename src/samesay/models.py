@@ -1,0 +1,84 @@
+"""Turning a name, a folder or a Hugging Face id into a model."""
+
+import os
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import overload
+
+import numpy as np
+
+from samesay.errors import InputError
+from samesay.explanation import Explanation
+from samesay.files.folders import saved_kind
+from samesay.measure import Measure
+
+DEFAULT_MODEL = "fast"
+NAMES = ("fast", "accurate", "structure", "blend")
+
+ModelLike = str | os.PathLike[str] | Measure
+
+
+def load(
+    model: ModelLike = DEFAULT_MODEL,
+    *,
+    method: str | None = None,
+    precision: str = "int8",
+    threads: int | None = None,
+) -> Measure:
+    """Load `fast`, `accurate`, `structure`, `blend`, a folder or a Hugging Face id.
+
+    `method` selects a variant of the measure, such as `paper`. `precision` is `int8` or `fp32`.
+    `threads` defaults to the CPUs that the process may use. A loaded model is returned as it is.
+    """
+    if isinstance(model, Measure):
+        return model
+    if not isinstance(model, str | os.PathLike):
+        raise InputError(f"A model is a name, a folder or a loaded model, not a {type(model).__name__}.")
+    named = isinstance(model, str) and model in NAMES
+    folder = Path(model).expanduser()
+    name = str(folder.resolve()) if not named and folder.is_dir() else os.fspath(model)
+
+    if name == "blend":
+        from samesay.blend import Blend
+
+        meaning = load("fast", precision=precision, threads=threads)
+        return Blend(meaning, load("structure", method=method, threads=threads))
+    if name == "structure" or (not named and saved_kind(folder) == "structure"):
+        from samesay.structure import load_structure
+
+        return load_structure(None if named else Path(name), method=method, threads=threads)
+
+    from samesay.meaning import load_meaning
+
+    return load_meaning(name, method=method, precision=precision, threads=threads)
+
+
+def resolve(model: ModelLike) -> Measure:
+    """`load` with default settings, keeping the named models for later calls."""
+    return _load_named(model) if isinstance(model, str) and model in NAMES else load(model)
+
+
+@cache
+def _load_named(name: str) -> Measure:
+    return load(name)
+
+
+@overload
+def score(left: str, right: str, model: ModelLike = ...) -> float: ...  # type: ignore[overload-overlap]
+
+
+@overload
+def score(left: Iterable[str], right: Iterable[str], model: ModelLike = ...) -> np.ndarray: ...
+
+
+def score(
+    left: str | Iterable[str], right: str | Iterable[str], model: ModelLike = DEFAULT_MODEL
+) -> float | np.ndarray:
+    """How alike two texts are, from 0 to 1. Two sequences give an array, pair by pair."""
+    return resolve(model).score(left, right)
+
+
+def explain(left: str, right: str, model: ModelLike = DEFAULT_MODEL) -> Explanation:
+    """The score of two texts, with the terms and the words that made it."""
+    return resolve(model).explain(left, right)

@@ -1,0 +1,40 @@
+"""Spreading work that releases the GIL over the CPUs that this process may use."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+from samesay.errors import InputError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def thread_count(requested: int | None = None) -> int:
+    """`requested`, else SAMESAY_THREADS, else the CPUs that affinity and any container quota allow."""
+    setting = requested if requested is not None else os.environ.get("SAMESAY_THREADS") or _allowed_cpus()
+    if not str(setting).isdecimal() or int(setting) < 1:
+        raise InputError(f"Threads (or SAMESAY_THREADS) must be a whole number from 1 up, not {setting!r}.")
+    return int(setting)
+
+
+@cache
+def _allowed_cpus() -> int:
+    from joblib import cpu_count
+
+    return int(cpu_count())
+
+
+def map_threads(work: Callable[[Item], Result], items: Sequence[Item], threads: int) -> Iterator[Result]:
+    """`map(work, items)` on up to `threads` threads, in order."""
+    if threads == 1 or len(items) < 2:
+        yield from map(work, items)
+        return
+    # A pool for each call, because a kept one would not survive a fork.
+    pool = ThreadPoolExecutor(min(threads, len(items)))
+    try:
+        yield from pool.map(work, items)
+    finally:
+        pool.shutdown(cancel_futures=True)

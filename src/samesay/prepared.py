@@ -1,0 +1,91 @@
+"""Texts in the form that a measure compares: named arrays with one entry for each text."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+_OFFSETS = ".offsets"
+
+
+@dataclass(frozen=True)
+class Ragged:
+    """Runs of unequal length, end to end: text `i` owns `values[offsets[i]:offsets[i + 1]]`."""
+
+    values: np.ndarray
+    offsets: np.ndarray
+
+    @classmethod
+    def from_lengths(cls, values: np.ndarray, lengths: ArrayLike) -> Self:
+        return cls(values, np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)]))
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.offsets)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def run(self, position: int) -> np.ndarray:
+        return self.values[self.offsets[position] : self.offsets[position + 1]]
+
+    def take(self, positions: np.ndarray) -> Self:
+        starts = self.offsets[positions]
+        lengths = self.offsets[positions + 1] - starts
+        rows = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+        return self.from_lengths(self.values[rows], lengths)
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """Plain arrays only, so that tasks can slice, join, save and memory-map them for any measure."""
+
+    fixed: Mapping[str, np.ndarray]
+    ragged: Mapping[str, Ragged]
+
+    def __len__(self) -> int:
+        return len(next(iter([*self.fixed.values(), *self.ragged.values()])))
+
+    def take(self, positions: ArrayLike) -> Self:
+        """The texts at these positions, in this order."""
+        rows = np.asarray(positions, dtype=np.int64)
+        return type(self)(
+            {name: array[rows] for name, array in self.fixed.items()},
+            {name: runs.take(rows) for name, runs in self.ragged.items()},
+        )
+
+    @classmethod
+    def concatenate(cls, parts: Sequence[Self]) -> Self:
+        if len(parts) == 1:
+            return parts[0]
+        return cls(
+            {name: np.concatenate([part.fixed[name] for part in parts]) for name in parts[0].fixed},
+            {
+                name: Ragged.from_lengths(
+                    np.concatenate([part.ragged[name].values for part in parts]),
+                    np.concatenate([part.ragged[name].lengths for part in parts]),
+                )
+                for name in parts[0].ragged
+            },
+        )
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        """A flat form for saving."""
+        arrays = dict(self.fixed)
+        for name, runs in self.ragged.items():
+            arrays[name], arrays[name + _OFFSETS] = runs.values, runs.offsets
+        return arrays
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
+        names = [name for name in arrays if not name.endswith(_OFFSETS)]
+        return cls(
+            {name: arrays[name] for name in names if name + _OFFSETS not in arrays},
+            {
+                name: Ragged(arrays[name], arrays[name + _OFFSETS])
+                for name in names
+                if name + _OFFSETS in arrays
+            },
+        )

@@ -1,0 +1,67 @@
+"""Checking and normalising users' text, and finding the way back to it."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping, Set
+from typing import Any
+
+import regex
+
+from samesay.errors import InputError
+
+MAX_CHARACTERS = 50_000
+
+# Zero-width spaces, soft hyphens, direction marks, stray BOMs and control codes: never seen, never meant.
+_INVISIBLE = regex.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff]")
+_CLUSTER = regex.compile(r"\X")
+_WORD = regex.compile(
+    r"""(?x)
+    [\p{Han}\p{Hiragana}\p{Katakana}]\p{M}*   # scripts without spaces: a character at a time
+    | (?:[^\W\p{Han}\p{Hiragana}\p{Katakana}] | (?<=\p{L})['’](?=\p{Latin}) | (?<=\d)[.,:](?=\d))+
+    | (?=\S)\X
+    """
+)
+
+
+def check_text(text: Any, where: str = "The text") -> str:
+    """Return `text` if it is a string within the limits. `where` names it in the error."""
+    if not isinstance(text, str):
+        raise InputError(f"{where} is not a string: found {text!r:.40} ({type(text).__name__}).")
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"{where} has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise InputError(f"{where} is not valid Unicode at character {error.start}.") from None
+    return str(text)
+
+
+def check_texts(texts: Iterable[str], name: str = "texts") -> list[str]:
+    """Return any ordered collection of strings as a plain list, by position."""
+    unordered = isinstance(texts, Mapping | Set) or hasattr(texts, "columns")
+    if isinstance(texts, str | bytes) or unordered or not isinstance(texts, Iterable):
+        raise InputError(f"`{name}` must be a sequence of strings, not a {type(texts).__name__}.")
+    return [check_text(text, f"Position {position} of `{name}`") for position, text in enumerate(texts)]
+
+
+def normalise(text: str) -> str:
+    """Compose characters, drop invisible ones and reduce white space to single inner spaces."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+
+
+def source_spans(text: str) -> list[tuple[int, int]]:
+    """For each character of `normalise(text)`, the start and end of its source in `text`."""
+    visible = [position for position, character in enumerate(text) if not _INVISIBLE.match(character)]
+    spans: list[tuple[int, int]] = []
+    after_space = True
+    for cluster in _CLUSTER.finditer(_INVISIBLE.sub("", text)):
+        source = (visible[cluster.start()], visible[cluster.end() - 1] + 1)
+        for character in unicodedata.normalize("NFC", cluster[0]):
+            if not (character.isspace() and after_space):
+                spans.append(source)
+            after_space = character.isspace()
+    return spans[:-1] if after_space else spans
+
+
+def word_spans(text: str) -> list[tuple[int, int]]:
+    """The start and end of each word, number, emoji and punctuation mark."""
+    return [word.span() for word in _WORD.finditer(text)]

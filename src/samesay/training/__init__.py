@@ -1,0 +1,1 @@
+"""Fitting models. Nothing here is needed to run one."""
