@@ -1,0 +1,113 @@
+"""Arguments and options that commands share."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from samesay.cli.console import note
+
+if TYPE_CHECKING:
+    from samesay.files.reading import TableFile
+    from samesay.files.table import Table
+    from samesay.measure import Measure
+
+
+def _as_typed(text: str | None) -> str | None:
+    """Recover UTF-8 that Python escaped because the locale could not decode it."""
+    if text and any("\udc80" <= character <= "\udcff" for character in text):
+        with suppress(UnicodeError):
+            return os.fsencode(text).decode()
+    return text
+
+
+def text_argument(help: str, metavar: str = "TEXT") -> Any:
+    """An argument that is a text, never a path."""
+    return typer.Argument(help=help, metavar=metavar, callback=_as_typed, show_default=False)
+
+
+def column_option(flag: str, holding: str) -> Any:
+    """An option that picks a column, for a `str | None` parameter."""
+    help = f"The column of {holding}: its name, or its number from 1."
+    return typer.Option(flag, metavar="COLUMN", help=help, callback=_as_typed)
+
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Out = Annotated[
+    Path | None,
+    typer.Option("--out", metavar="FILE", help="Write a .csv, .tsv, .xlsx, .jsonl, .json or .parquet file."),
+]
+TextColumn = Annotated[str | None, column_option("--text", "texts")]
+LabelColumn = Annotated[str | None, column_option("--label", "labels")]
+LeftColumn = Annotated[str | None, column_option("--left", "first texts")]
+RightColumn = Annotated[str | None, column_option("--right", "second texts")]
+RatingColumn = Annotated[str | None, column_option("--rating", "ratings or yes/no labels")]
+
+
+@dataclass(frozen=True)
+class ModelOptions:
+    """Which model to load, and how."""
+
+    model: Annotated[
+        str | None,
+        typer.Option(
+            "--model",
+            metavar="NAME",
+            help="fast (the default), accurate, structure, blend, a folder or a Hugging Face id.",
+        ),
+    ] = None
+    method: Annotated[
+        str | None, typer.Option("--method", metavar="NAME", help="A variant of the measure, such as paper.")
+    ] = None
+    precision: Annotated[str, typer.Option("--precision", metavar="NAME", help="int8 or fp32.")] = "int8"
+    threads: Annotated[
+        int | None, typer.Option("--threads", metavar="N", help="By default, one for each CPU allowed.")
+    ] = None
+
+    def load(self, default: str | None = None) -> "Measure":
+        """The model asked for, else `default`, else the library's default."""
+        from samesay import models
+
+        name = self.model or default or models.DEFAULT_MODEL
+        return models.load(name, method=self.method, precision=self.precision, threads=self.threads)
+
+
+@dataclass(frozen=True)
+class FileOptions:
+    """What to assume of an input file in place of what it shows."""
+
+    sheet: Annotated[
+        str | None,
+        typer.Option(
+            "--sheet", metavar="NAME", help="A workbook's sheet, by name or number.", callback=_as_typed
+        ),
+    ] = None
+    encoding: Annotated[
+        str | None, typer.Option("--encoding", metavar="NAME", help="The file's encoding, such as cp949.")
+    ] = None
+    separator: Annotated[
+        str | None,
+        typer.Option("--separator", metavar="MARK", help="A character, tab, or none for one text a line."),
+    ] = None
+    header: Annotated[
+        bool | None, typer.Option("--header/--no-header", help="Whether the first row names the columns.")
+    ] = None
+
+    @contextmanager
+    def open(self, path: Path, *columns: str | None) -> Iterator["TableFile"]:
+        """Open a file, or standard input for `-`. Columns that the user named help to find the header."""
+        from samesay.files.reading import open_table
+
+        with open_table(path, **vars(self), names=columns) as file:
+            for remark in file.remarks:
+                note(remark)
+            yield file
+
+    def read(self, path: Path, *columns: str | None) -> "Table":
+        """`open`, for work that needs every row at once."""
+        with self.open(path, *columns) as file:
+            return file.read()

@@ -1,0 +1,1 @@
+"""Drawing explanations in a terminal, a notebook and a page."""
