@@ -5,9 +5,13 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from samesay.drawing.printable import printable
+
+if TYPE_CHECKING:
+    from samesay.files.writing import Tables
 
 
 def prepare_streams() -> None:
@@ -37,6 +41,20 @@ def show(*renderables: Any) -> None:
         console.print(renderable)
 
 
+def emit_table(tables: "Tables", out: Path | None, json: bool = False) -> None:
+    """Write a table, or the chunks of one, to `out`; without it, print JSON or tab-separated text."""
+    from samesay.files.writing import delimited_text, json_text, write_table
+
+    if out is not None:
+        write_table(out, tables)
+        return
+    pieces = json_text(tables) if json else delimited_text(tables, "\t")
+    # A terminal gets its rows at the end, when no progress bar is in their way.
+    for piece in [printable("".join(pieces), lines=True)] if sys.stdout.isatty() else pieces:
+        sys.stdout.write(piece)
+        sys.stdout.flush()
+
+
 def note(text: str) -> None:
     """Tell the user something that is not a result."""
     sys.stderr.write(printable(text, lines=True) + "\n")
@@ -59,7 +77,7 @@ def progress_bar(description: str, total: int | None = None) -> Iterator[Callabl
         console=Console(stderr=True),
         transient=True,
         refresh_per_second=4,
-        redirect_stdout=sys.stdout.isatty(),
+        redirect_stdout=False,
     ) as bar:
         task = bar.add_task(printable(description), total=total)
         yield lambda count: bar.advance(task, count)

@@ -1,0 +1,79 @@
+"""What people call their columns, in English and Korean."""
+
+import re
+
+from samesay.files.cells import folded
+
+
+def _words(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+TEXT = _words(
+    "text texts sentence sentences sent question questions query q utterance review comment content body "
+    "message tweet document doc phrase inquiry prompt post "
+    "텍스트 문장 질문 질의 문의 내용 본문 리뷰 댓글 발화 문서 메시지 후기 의견 민원"
+)
+LABEL = _words("label labels goldlabel 라벨 레이블")
+CLASS = LABEL | _words(
+    "class category intent intention topic tag type sentiment genre "
+    "분류 범주 카테고리 의도 주제 유형 태그 감정 감성 구분 클래스"
+)
+RATING = LABEL | _words(
+    "score rating similarity sim gold relatedness relatednessscore similarityscore isduplicate duplicate "
+    "isparaphrase quality 점수 유사도 평점 정답 유사도점수 중복여부"
+)
+BOOKKEEPING = _words(
+    "id idx index no num number guid uuid pairid qid key row date time year url filename user author name "
+    "번호 순번 연번 아이디 날짜 일시 연도 작성자 작성일 이름"
+)
+PAIRS = (
+    ("left", "right"),
+    ("a", "b"),
+    ("s1", "s2"),
+    ("first", "second"),
+    ("premise", "hypothesis"),
+    ("source", "target"),
+    ("src", "tgt"),
+    ("reference", "candidate"),
+    ("reference", "hypothesis"),
+    ("reference", "prediction"),
+    ("original", "paraphrase"),
+    ("anchor", "positive"),
+    ("왼쪽", "오른쪽"),
+    ("전제", "가설"),
+    ("원문", "번역문"),
+    ("원문", "비교문"),
+    ("기준문장", "비교문장"),
+    ("첫번째문장", "두번째문장"),
+)
+SIDES = (("1", "2"), ("a", "b"), ("left", "right"))
+
+_OTHER = _words("answer title subject description note memo column 답변 제목 설명 비고 메모")
+# Too likely as the first word of a list to mark a header.
+_PLAIN_WORDS = _words("a b no left right first second positive")
+_KNOWN = (
+    TEXT | CLASS | RATING | BOOKKEEPING | _OTHER | {name for pair in PAIRS for name in pair}
+) - _PLAIN_WORDS
+
+
+def key(name: str) -> str:
+    """A name without case, spaces and punctuation: `Sentence 1` and `sentence_1` are the same."""
+    return re.sub(r"[\W_]+", "", folded(name))
+
+
+def ends_in(name: str, names: frozenset[str]) -> bool:
+    """Whether the last word of a name, as in `review_text` or `상담내용`, is one of `names`."""
+    words = re.findall(r"[^\W_]+", folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))
+    last = words[-1] if words else ""
+    return last in names or (not last.isascii() and last.endswith(tuple(names)))
+
+
+def is_column_name(cell: object) -> bool:
+    """Whether a cell is a well-known column name, alone or numbered, and so marks a header."""
+    if not isinstance(cell, str) or len(cell) > 40 or cell.rstrip().endswith(("?", "!")):
+        return False
+    name = key(cell)
+    numbered = re.fullmatch(r"(.{2,}?)(?:\d|a|b)|(q)\d", name)
+    compound = len(cell.split()) <= 2 and name.endswith("내용") and name[:-2] in TEXT | {"상담", "접수"}
+    return name in _KNOWN or compound or bool(numbered and (numbered[1] or numbered[2]) in _KNOWN)

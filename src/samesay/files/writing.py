@@ -1,0 +1,129 @@
+"""Writing tables, in the format that a file's name asks for."""
+
+import csv
+import gzip
+import io
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from types import SimpleNamespace
+from typing import IO, cast
+
+from samesay.errors import InputError
+from samesay.files.atomic import atomic_file
+from samesay.files.cells import as_text
+from samesay.files.delimited import guard_formula
+from samesay.files.table import Table
+from samesay.files.workbook import write_workbook
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".jsonl", ".ndjson", ".json", ".parquet")
+
+Tables = Table | Iterable[Table]
+"""A table, or the chunks of one."""
+
+
+def check_destination(path: Path, *inputs: Path | None) -> None:
+    """Refuse, before long work, a file that cannot be written or that is one of the inputs."""
+    for source in inputs:
+        if source is not None and path.is_file() and _same_file(path, source):
+            raise InputError(f"Cannot write {path}: it is the input. Choose another name.")
+    if path.is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder.")
+    folder = path.resolve().parent
+    if not path.exists() and not folder.is_dir():
+        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+    if not os.access(path if path.exists() else folder, os.W_OK):
+        raise InputError(f"Cannot write {path}: permission denied.")
+
+
+def check_output(path: Path | None, *inputs: Path | None) -> None:
+    """`check_destination` for a table, whose name must also give its format. None is standard output."""
+    if path is not None:
+        check_destination(path, *inputs)
+        output_format(path)
+
+
+def output_format(path: Path) -> str:
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if path.exists() and not path.is_file() and not suffix:
+        return ".tsv"
+    if suffix not in SUFFIXES or (suffix in (".xlsx", ".parquet") and path.suffix.lower() == ".gz"):
+        raise InputError(
+            f"Cannot tell what format to write to {path}. End it with one of {', '.join(SUFFIXES)}."
+        )
+    return suffix
+
+
+def write_table(path: Path, tables: Tables) -> None:
+    """Write a file in full or not at all. A name that ends in `.gz` is compressed."""
+    suffix = output_format(path)
+    with atomic_file(path) as draft, ExitStack() as stack:
+        stream: IO[bytes] = stack.enter_context(draft.open("wb"))
+        if path.suffix.lower() == ".gz":
+            stream = cast(IO[bytes], stack.enter_context(gzip.GzipFile("", "wb", 6, stream, mtime=0)))
+        _write(stream, suffix, tables)
+
+
+def table_bytes(tables: Tables, suffix: str) -> bytes:
+    """What `write_table` would put in a file with this suffix."""
+    stream = io.BytesIO()
+    _write(stream, output_format(Path(f"table{suffix}")), tables)
+    return stream.getvalue()
+
+
+def delimited_text(tables: Tables, separator: str, line_end: str = "\n") -> Iterator[str]:
+    """The header and then each chunk's rows, with no cell that a spreadsheet would run."""
+    # The writer quotes only the line breaks that end its own rows, so it is given both kinds.
+    writer = csv.writer(SimpleNamespace(write=lambda line: line[:-2] + line_end), delimiter=separator)
+    for index, table in enumerate(as_chunks(tables)):
+        rows = table.rows if index else [table.columns, *table.rows]
+        yield "".join(writer.writerow([guard_formula(as_text(cell)) for cell in row]) for row in rows)
+
+
+def json_text(tables: Tables) -> Iterator[str]:
+    """One JSON list, with a record on each line."""
+    opening = "[\n"
+    for lines in filter(None, map(_json_lines, as_chunks(tables))):
+        yield opening + ",\n".join(lines)
+        opening = ",\n"
+    yield "[]\n" if opening == "[\n" else "\n]\n"
+
+
+def as_chunks(tables: Tables) -> Iterable[Table]:
+    return [tables] if isinstance(tables, Table) else tables
+
+
+def _json_lines(table: Table) -> list[str]:
+    encode: Callable[[object], str] = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+    return [encode(record) for record in table.records()]
+
+
+def _write(stream: IO[bytes], suffix: str, tables: Tables) -> None:
+    if suffix == ".xlsx":
+        write_workbook(stream, as_chunks(tables))
+        return
+    if suffix == ".parquet":
+        from samesay.files.parquet import write_parquet_file
+
+        write_parquet_file(stream, as_chunks(tables))
+        return
+    if suffix == ".json":
+        pieces = json_text(tables)
+    elif suffix in (".jsonl", ".ndjson"):
+        pieces = ("".join(f"{line}\n" for line in _json_lines(table)) for table in as_chunks(tables))
+    else:
+        # Without a byte-order mark, Korean Excel reads UTF-8 as CP949.
+        stream.write("\ufeff".encode())
+        pieces = delimited_text(tables, "," if suffix == ".csv" else "\t", "\r\n")
+    for piece in pieces:
+        stream.write(piece.encode(errors="backslashreplace"))
+
+
+def _same_file(path: Path, source: Path) -> bool:
+    try:
+        found = os.fstat(0) if os.fspath(source) == "-" else source.expanduser().stat()
+    except OSError:
+        return False
+    return os.path.samestat(path.stat(), found)
