@@ -35,10 +35,13 @@ def say_json(value: Any) -> None:
 def show(*renderables: Any) -> None:
     """Print results with rich. Strings are never markup; pass users' text through `printable` first."""
     from rich.console import Console
+    from rich.protocol import rich_cast
+    from rich.text import Text
 
     console = Console(markup=False, emoji=False, highlight=False)
-    for renderable in renderables:
-        console.print(renderable)
+    for renderable in map(rich_cast, renderables):
+        # Lines of text are left for the terminal to wrap, so that a pipe gets them whole.
+        console.print(renderable, soft_wrap=isinstance(renderable, Text))
 
 
 def emit_table(tables: "Tables", out: Path | None, json: bool = False) -> None:

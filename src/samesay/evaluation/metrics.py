@@ -1,32 +1,64 @@
-"""Agreement between scores and ratings. Each is NaN where it is undefined, as for constant input."""
+"""Agreement between scores and ratings. Each figure is NaN where it is undefined, as for constant input."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 
+class Draws:
+    """One series of values as several samples of it draw them. Each row of `picks` is a sample."""
+
+    def __init__(self, values: np.ndarray, places: np.ndarray, picks: np.ndarray) -> None:
+        """`places` comes from `sorted_places(values)`; with it, ranking a sample takes no sorting."""
+        self.values = values[picks]
+        slots = places[picks] + np.arange(len(picks))[:, None] * len(values)
+        ties = np.bincount(slots.ravel(), minlength=picks.size).reshape(picks.shape)
+        self.ranks = (np.cumsum(ties, axis=1) - (ties - 1) / 2).ravel()[slots]
+
+    def pearson(self, other: "Draws") -> np.ndarray:
+        return _correlations(self.values, other.values)
+
+    def spearman(self, other: "Draws") -> np.ndarray:
+        return _correlations(self.ranks, other.ranks)
+
+    def auc(self, labels: "Draws") -> np.ndarray:
+        positive = labels.values != 0
+        yes, no = positive.sum(axis=1), (~positive).sum(axis=1)
+        with np.errstate(invalid="ignore", divide="ignore"):
+            return ((self.ranks * positive).sum(axis=1) - yes * (yes + 1) / 2) / (yes * no)
+
+
+def sorted_places(values: np.ndarray) -> np.ndarray:
+    """Each value's place among the distinct values."""
+    return np.unique(values, return_inverse=True)[1]
+
+
 def pearson(scores: ArrayLike, ratings: ArrayLike) -> float:
     """Linear correlation, from -1 to 1."""
-    ours, theirs = np.asarray(scores, np.float64), np.asarray(ratings, np.float64)
-    if len(ours) < 2 or not np.ptp(ours) or not np.ptp(theirs):
-        return float("nan")
-    ours, theirs = ours - ours.mean(), theirs - theirs.mean()
-    return float(np.clip(ours @ theirs / np.sqrt((ours @ ours) * (theirs @ theirs)), -1, 1))
+    return float(_whole(scores).pearson(_whole(ratings))[0])
 
 
 def spearman(scores: ArrayLike, ratings: ArrayLike) -> float:
     """Rank correlation, from -1 to 1. Ties share their mean rank."""
-    return pearson(_ranks(scores), _ranks(ratings))
+    return float(_whole(scores).spearman(_whole(ratings))[0])
 
 
 def auc(scores: ArrayLike, labels: ArrayLike) -> float:
     """The chance that a pair labelled yes scores above a pair labelled no. A tie counts half."""
-    positive = np.asarray(labels, bool)
-    yes, no = int(positive.sum()), int((~positive).sum())
-    if not yes or not no:
-        return float("nan")
-    return float((_ranks(scores)[positive].sum() - yes * (yes + 1) / 2) / (yes * no))
+    return float(_whole(scores).auc(_whole(labels))[0])
 
 
-def _ranks(values: ArrayLike) -> np.ndarray:
-    _, groups, sizes = np.unique(values, return_inverse=True, return_counts=True)
-    return (np.cumsum(sizes) - (sizes - 1) / 2)[groups]
+def _whole(series: ArrayLike) -> Draws:
+    values = np.asarray(series, np.float64)
+    draws = Draws(values, sorted_places(values), np.arange(len(values))[None])
+    draws.ranks[np.isnan(draws.values)] = np.nan
+    return draws
+
+
+def _correlations(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+    # Less the first value, a constant row is exactly zero; less its rounded mean, it may not be.
+    ours, theirs = ours - ours[:, :1], theirs - theirs[:, :1]
+    with np.errstate(invalid="ignore", divide="ignore"):
+        for side in (ours, theirs):
+            side -= side.sum(axis=1, keepdims=True) / side.shape[1]
+        spread = np.sqrt(np.einsum("ij,ij->i", ours, ours) * np.einsum("ij,ij->i", theirs, theirs))
+        return np.clip(np.einsum("ij,ij->i", ours, theirs) / spread, -1, 1)

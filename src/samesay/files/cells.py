@@ -6,7 +6,7 @@ import json
 import math
 import re
 import unicodedata
-from decimal import Decimal
+from numbers import Number
 from typing import Any
 
 Cell = Any
@@ -70,7 +70,7 @@ def as_json(cell: Cell) -> Any:
 
 def as_number(cell: Cell) -> float | None:
     """The cell as a small number, such as a rating, in which a comma can only be a decimal comma."""
-    if not isinstance(cell, str | int | float | Decimal):
+    if not isinstance(cell, str | Number):
         return None
     found = _NUMBER.fullmatch(folded(str(cell)).replace("−", "-"))
     if not found:

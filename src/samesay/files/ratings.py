@@ -1,7 +1,8 @@
 """People's judgements of pairs, on whatever scale they were made."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from samesay.files.cells import Cell, as_answer, as_number, as_text, is_blank
 from samesay.files.table import Table
 
 _USUAL_TOPS = (1, 5, 10, 100)
+
+Rating = TypeVar("Rating", float, np.ndarray)
 
 
 @dataclass(frozen=True)
@@ -20,10 +23,13 @@ class Ratings:
     bottom: float
     top: float
 
+    def scaled(self, rating: Rating) -> Rating:
+        return (rating - self.bottom) / (self.top - self.bottom)
+
     @property
     def values(self) -> np.ndarray:
         """The ratings from 0 to 1."""
-        return (self.given - self.bottom) / (self.top - self.bottom)
+        return self.scaled(self.given)
 
     @property
     def binary(self) -> bool:
@@ -32,30 +38,28 @@ class Ratings:
 
 
 def read_ratings(table: Table, column: int, top: float | None = None) -> Ratings:
-    """A column of numbers or of yes/no labels. `top` is the best rating that the scale allows."""
-    cells = table.cells(column)
-    numbers = [rating_of(cell) for cell in cells]
-    if None in numbers:
-        position = numbers.index(None)
-        raise InputError(f"{table.where(position, column)}: {not_a_rating(cells[position])}")
-    return scale_ratings(numbers, top)  # type: ignore[arg-type]
+    """`as_ratings` for a column of a file."""
+    return as_ratings(table.cells(column), top, lambda position: table.where(position, column))
 
 
-def rating_of(cell: Cell) -> float | None:
-    number = as_number(cell)
-    if number is None and (answer := as_answer(cell)) is not None:
-        return float(answer)
-    return number
-
-
-def not_a_rating(cell: Cell) -> str:
-    if is_blank(cell):
-        return "the rating is missing. Fill it in or remove the row."
-    return f"'{as_text(cell):.40}' is neither a number nor a yes or no."
-
-
-def scale_ratings(numbers: Sequence[float], top: float | None = None) -> Ratings:
-    """Unless `top` is given, the scale ends at the first of 1, 5, 10 and 100 that holds every rating."""
+def as_ratings(
+    cells: Iterable[Cell],
+    top: float | None = None,
+    where: Callable[[int], str] = "Position {} of `ratings`".format,
+) -> Ratings:
+    """Numbers or yes/no labels, on a scale that ends at `top`, else at 1, 5, 10 or 100."""
+    if isinstance(cells, str) or not isinstance(cells, Iterable):
+        raise InputError(f"`ratings` must be a sequence of numbers, not a {type(cells).__name__}.")
+    numbers = []
+    for position, cell in enumerate(cells):
+        number = as_number(cell)
+        numbers.append(as_answer(cell) if number is None else number)
+        if is_blank(cell):
+            raise InputError(f"{where(position)}: the rating is missing. Fill it in or remove the pair.")
+        if numbers[-1] is None:
+            raise InputError(f"{where(position)}: '{as_text(cell):.40}' is neither a number nor a yes or no.")
+    if not numbers:
+        raise InputError("There are no ratings.")
     given = np.array(numbers, np.float64)
     highest, bottom = float(given.max()), min(0.0, float(given.min()))
     if top is None:

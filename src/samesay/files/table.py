@@ -38,7 +38,7 @@ class Table:
         return f"{self.name}, row {self.numbers[position]}, column '{self.keys[column]}'"
 
     def texts(self, column: int) -> list[str]:
-        """A column as texts that a model accepts. An empty cell is an empty text; an absent one is an error."""
+        """A column as checked texts. An empty cell is an empty text; an absent one is an error."""
         texts = self.cells(column)
         for position, cell in enumerate(texts):
             try:

@@ -1,0 +1,63 @@
+"""`samesay evaluate`: a model's scores against people's ratings."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from samesay.cli.console import note, progress_bar, say_json, show
+from samesay.cli.options import FileOptions, Json, LeftColumn, ModelOptions, RatingColumn, RightColumn
+
+
+def command(
+    model: ModelOptions,
+    files: FileOptions,
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A table of rated pairs, or - for standard input.")
+    ],
+    left: LeftColumn = None,
+    right: RightColumn = None,
+    rating: RatingColumn = None,
+    scale: Annotated[
+        float | None,
+        typer.Option("--scale", metavar="TOP", help="The best possible rating; by default 1, 5, 10 or 100."),
+    ] = None,
+    worst: Annotated[
+        int, typer.Option("--worst", metavar="N", min=0, help="How many worst pairs to list.")
+    ] = 5,
+    seed: Annotated[int, typer.Option("--seed", metavar="N", min=0, help="The seed of the bootstrap.")] = 0,
+    plot: Annotated[
+        Path | None, typer.Option("--plot", metavar="FILE", help="Draw a .png, .svg or .pdf file.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Measure how well scores agree with people's ratings."""
+    from samesay.evaluation import evaluate
+    from samesay.evaluation.plot import check_plot, save_plot
+    from samesay.files.columns import find_rated_pair
+    from samesay.files.ratings import read_ratings
+    from samesay.files.writing import check_destination
+
+    if plot is not None:
+        check_plot(plot)
+        check_destination(plot, file)
+    table = files.read(file, left, right, rating)
+    columns = find_rated_pair(table, left, right, rating)
+    lefts, rights = map(table.texts, columns[:2])
+    ratings = read_ratings(table, columns[2], scale)
+    note("Comparing '{}' with '{}', against '{}'.".format(*(table.keys[column] for column in columns)))
+
+    measure = model.load()
+    with progress_bar("Reading texts", 2 * len(table)) as advance:
+        evaluation = evaluate(lefts, rights, ratings, measure, worst=worst, seed=seed, progress=advance)
+    if json:
+        result = evaluation.to_dict()
+        result["worst"] = [{"row": table.numbers[miss["position"]], **miss} for miss in result["worst"]]
+        say_json(result)
+    else:
+        from samesay.evaluation.report import report
+
+        show(report(evaluation, table.numbers))
+    if plot is not None:
+        save_plot(evaluation, plot)
+        note(f"Wrote {plot}.")

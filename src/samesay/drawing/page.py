@@ -1,0 +1,97 @@
+"""An explanation as HTML that loads nothing and runs nothing."""
+
+from importlib.resources import files
+
+from samesay.drawing.diagram import colour_class, link_diagram, safe
+from samesay.drawing.pieces import SIDES, cut, numbered_links, signed
+from samesay.explanation import Explanation, Side
+
+
+def explanation_page(explanation: Explanation) -> str:
+    """A whole page."""
+    return f"""<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{explanation.score:.2f}: {safe(explanation.left[:60])} | {safe(explanation.right[:60])}</title>
+<style>body {{ margin: 0; padding: clamp(8px, 4vw, 40px); background: #8881; }}
+body > .samesay {{ margin: auto; }}</style>
+</head>
+<body>
+{explanation_fragment(explanation)}
+</body>
+</html>
+"""
+
+
+def explanation_fragment(explanation: Explanation) -> str:
+    """One element, with styles that reach nothing outside it, for a notebook or another page."""
+    style = files(__package__).joinpath("explanation.css").read_text(encoding="utf-8")
+    diagram = link_diagram(explanation)
+    # Notebooks would typeset what lies between dollar signs, but for the two `ignore` classes.
+    return f"""<div class="samesay tex2jax_ignore mathjax_ignore">
+<style>{style}</style>
+<div class="top">
+<div class="score"><b>{explanation.score:.4f}</b>{_bar(explanation.score)}
+<small>similarity, 0 to 1</small></div>
+<div class="texts">{"".join(_marked(explanation, side) for side in SIDES)}</div>
+</div>
+{f'<div class="diagram" tabindex="0">{diagram}</div>' if diagram else ""}
+<p class="key">Words that share a number are linked{", and thicker curves are closer" if diagram else ""}.
+<span class="unmatched">Dashed</span> words have no match.</p>
+<div class="tables">{_links(explanation)}{_parts(explanation)}</div>
+</div>"""
+
+
+def _marked(explanation: Explanation, side: Side) -> str:
+    marks = []
+    for piece in cut(explanation, side):
+        text = safe(piece.text)
+        if piece.unmatched:
+            text = f'<span class="unmatched" title="No match">{text}</span>'
+        elif piece.strongest:
+            text = f'<span class="linked {colour_class(piece.strongest)}">{text}</span>'
+        marks.append(f"{text}<sup>{','.join(map(str, piece.ending))}</sup>" if piece.ending else text)
+    return f'<p><b>{SIDES[side]}</b><span dir="auto">{"".join(marks)}</span></p>'
+
+
+def _bar(value: float) -> str:
+    sign = " penalty" if value < 0 else ""
+    return f'<span class="bar{sign}"><span style="width:{min(abs(value), 1):.1%}"></span></span>'
+
+
+def _parts(explanation: Explanation) -> str:
+    rows = "".join(
+        f'<tr><td>{safe(name)}</td><td>{_bar(share)}</td><td class="number">{signed(share)}</td></tr>'
+        for name, share in explanation.parts.items()
+    )
+    return (
+        '<div class="parts"><table><thead><tr><th colspan="3">What makes the score</th></tr></thead>'
+        f'<tbody>{rows}</tbody><tfoot><tr><td colspan="2">Score</td>'
+        f'<td class="number">{explanation.score:.4f}</td></tr></tfoot></table></div>'
+    )
+
+
+def _links(explanation: Explanation) -> str:
+    if not explanation.links:
+        return ""
+    names = list(dict.fromkeys(name for link in explanation.links for name in link.parts))
+    rows = "".join(
+        f'<tr class="{colour_class(number)}"><td><span class="tag">{number}</span></td>'
+        f"<td>{safe(link.left.text)}</td><td>{safe(link.right.text)}</td>"
+        f'<td class="number">{_bar(link.score)} {link.score:.2f}</td>'
+        + "".join(
+            f'<td class="number share">{signed(link.parts[name], 2) if name in link.parts else ""}</td>'
+            for name in names
+        )
+        + "</tr>"
+        for number, link in numbered_links(explanation)
+    )
+    headings = "".join(f'<th class="number">{safe(name)}</th>' for name in ["Match", *names])
+    return (
+        f'<div class="links"><table><thead><tr><th>Link</th><th>A</th><th>B</th>{headings}</tr></thead>'
+        f"<tbody>{rows}</tbody></table></div>"
+    )

@@ -1,0 +1,52 @@
+"""Cutting a text wherever a link or an unmatched word starts or ends."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from samesay.explanation import Explanation, Link, Side
+
+SIDES: dict[Side, str] = {"left": "A", "right": "B"}
+
+
+@dataclass
+class Piece:
+    """A stretch of one text that is drawn in one way. Links are known by their number from 1."""
+
+    start: int
+    end: int
+    text: str
+    strongest: int = 0
+    """The best link that covers the piece, and gives it its colour; 0 for none."""
+    ending: list[int] = field(default_factory=list)
+    unmatched: bool = False
+
+
+def numbered_links(explanation: Explanation) -> list[tuple[int, Link]]:
+    """The links in reading order."""
+    return list(enumerate(sorted(explanation.links, key=lambda link: (link.left.start, link.right.start)), 1))
+
+
+def cut(explanation: Explanation, side: Side) -> list[Piece]:
+    """The pieces of one text, which joined together give it back."""
+    text: str = getattr(explanation, side)
+    links = [(number, getattr(link, side), link.score) for number, link in numbered_links(explanation)]
+    unmatched = [span for span in explanation.unmatched if span.side == side]
+    spans = [span for _, span, _ in links] + unmatched
+    edges = sorted({0, len(text), *(edge for span in spans for edge in (span.start, span.end))})
+    pieces = [Piece(start, end, text[start:end]) for start, end in pairwise(edges)]
+    place = {edge: position for position, edge in enumerate(edges)}
+
+    for number, span, _ in links:
+        pieces[place[span.end] - 1].ending.append(number)
+    for number, span, _ in sorted(links, key=lambda entry: entry[2]):
+        for piece in pieces[place[span.start] : place[span.end]]:
+            piece.strongest = number
+    for span in unmatched:
+        for piece in pieces[place[span.start] : place[span.end]]:
+            piece.unmatched = not piece.strongest
+    return pieces
+
+
+def signed(value: float, places: int = 4) -> str:
+    """A number with its sign, and no minus on what rounds to zero."""
+    return f"{value:+z.{places}f}".replace("-", "−")

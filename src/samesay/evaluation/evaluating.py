@@ -1,0 +1,105 @@
+"""Scoring rated pairs and comparing the scores with the ratings."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from samesay.errors import InputError
+from samesay.evaluation import metrics
+from samesay.evaluation.bootstrap import intervals
+from samesay.evaluation.results import Agreement, Evaluation, Miss
+from samesay.files.columns import find_rated_pair
+from samesay.files.ratings import Ratings, as_ratings, read_ratings
+from samesay.files.reading import CHUNK_ROWS, read_table
+from samesay.files.sources import Source
+from samesay.measure import Measure, Progress
+from samesay.models import DEFAULT_MODEL, ModelLike, resolve
+from samesay.text import check_texts
+
+_WHOLE = ""  # The model's own score, among its named components.
+
+
+def read_rated_pairs(
+    source: Source,
+    left: str | None = None,
+    right: str | None = None,
+    rating: str | None = None,
+    **options: Any,
+) -> tuple[list[str], list[str], Ratings]:
+    """The arguments of `evaluate`, from a file. Columns that are not named are found."""
+    table = read_table(source, names=(left, right, rating), **options)
+    lefts, rights, ratings = find_rated_pair(table, left, right, rating)
+    return table.texts(lefts), table.texts(rights), read_ratings(table, ratings)
+
+
+def evaluate(
+    left: Iterable[str],
+    right: Iterable[str],
+    ratings: Iterable[float] | Ratings,
+    model: ModelLike = DEFAULT_MODEL,
+    *,
+    worst: int = 5,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Evaluation:
+    """How well a model's scores agree with people's ratings or yes/no labels of the same pairs.
+
+    `worst` is how many of the largest misses to keep, `seed` fixes the bootstrap, and `progress`
+    counts texts, two to a pair.
+    """
+    lefts, rights = check_texts(left, "left"), check_texts(right, "right")
+    rated = ratings if isinstance(ratings, Ratings) else as_ratings(ratings)
+    if not len(lefts) == len(rights) == len(rated.given):
+        raise InputError(
+            f"Each pair needs two texts and a rating, but there are {len(lefts):,} left texts, "
+            f"{len(rights):,} right texts and {len(rated.given):,} ratings."
+        )
+    if not np.ptp(rated.given):
+        raise InputError(f"Every pair is rated {rated.given[0]:g}; a correlation needs ratings that differ.")
+    if worst < 0 or seed < 0:
+        raise InputError("`worst` and `seed` cannot be negative.")
+    measure = resolve(model)
+    scores, wanted = _score(measure, lefts, rights, progress), rated.values
+
+    bounds = intervals(scores, wanted, ["pearson", "spearman", *["auc"] * rated.binary], seed)
+    found = {
+        name: Agreement(
+            pearson=metrics.pearson(values, wanted),
+            spearman=metrics.spearman(values, wanted),
+            mae=float(np.abs(values - wanted).mean()),
+            auc=metrics.auc(values, wanted) if rated.binary else None,
+            intervals=bounds[name],
+            scores=values,
+        )
+        for name, values in scores.items()
+    }
+    whole = found.pop(_WHOLE)
+    furthest = np.argsort(-np.abs(whole.scores - wanted), kind="stable")[:worst].tolist()
+    return Evaluation(
+        **vars(whole),
+        model=measure.name,
+        identity=measure.identity,
+        pairs=len(lefts),
+        components=found,
+        worst=[
+            Miss(at, lefts[at], rights[at], float(rated.given[at]), float(whole.scores[at]))
+            for at in furthest
+        ],
+        ratings=rated,
+    )
+
+
+def _score(
+    measure: Measure, lefts: list[str], rights: list[str], progress: Progress | None
+) -> dict[str, np.ndarray]:
+    chunks = defaultdict(list)
+    for start in range(0, len(lefts), CHUNK_ROWS):
+        chunk = slice(start, start + CHUNK_ROWS)
+        prepared = measure.prepare(lefts[chunk] + rights[chunk], progress)
+        rows, columns = np.arange(len(prepared)).reshape(2, -1)
+        chunks[_WHOLE].append(measure.compare(prepared, prepared, rows, columns))
+        for name, values in measure.components(prepared, prepared, rows, columns).items():
+            chunks[name].append(values)
+    return {name: np.concatenate(values) for name, values in chunks.items()}
