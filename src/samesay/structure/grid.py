@@ -1,0 +1,78 @@
+"""Every word of one text against every word of another: what all the ways of dividing them start from."""
+
+import numpy as np
+
+from samesay.structure.compiled import inlined, kernel
+from samesay.structure.senses import half_dot
+from samesay.structure.settings import Settings
+from samesay.structure.vectors import HALF, UNIT
+
+# The columns of a prepared text's `words`, and of its `traits`, which run from 0 to 255.
+SENSE, SPELLING = range(2)
+WEIGHT, FIT, FAMILIARITY, UNSEEN = range(4)
+
+# `facts[side, word]` holds the traits from 0 to 1, with this in the last place.
+SURPRISE = 3
+
+# `grid[side, word, other text's word]` holds these.
+LIKENESS, BEFORE, AFTER = range(3)
+
+_LEVELS = np.arange(256) / 255
+_SURPRISES = -_LEVELS * np.log(np.maximum(_LEVELS, 1e-9))
+
+
+@kernel
+def new_grid(size: int) -> tuple[np.ndarray, np.ndarray]:
+    """Room for the grid and the facts of two texts of up to `size` words."""
+    return np.empty((2, size, size, 3), np.float32), np.empty((2, size, 4), np.float32)
+
+
+@inlined
+def word_likeness(cosine: float, same_spelling: bool, unseen: bool, settings: Settings) -> float:
+    """1 for one word in one sense, and 0 for two words whose cosine is under the threshold."""
+    closeness = min(max(cosine - settings.threshold, 0.0) * (1 / (1 - settings.threshold)), 1.0)
+    if same_spelling:
+        return settings.other_sense + (1 - settings.other_sense) * closeness
+    return closeness * settings.other_word * (settings.unseen if unseen else 1.0)
+
+
+@inlined
+def fill_facts(facts: np.ndarray, side: int, traits: np.ndarray, start: int, size: int) -> None:
+    for word in range(size):
+        for trait in (WEIGHT, FIT, FAMILIARITY):
+            facts[side, word, trait] = _LEVELS[traits[start + word, trait]]
+        facts[side, word, SURPRISE] = _SURPRISES[traits[start + word, FIT]]
+
+
+@inlined
+def fill_grid(
+    grid: np.ndarray,
+    facts: np.ndarray,
+    left: tuple[np.ndarray, np.ndarray],
+    right: tuple[np.ndarray, np.ndarray],
+    block: tuple[int, int, int, int],
+    senses: np.ndarray,
+    settings: Settings,
+) -> None:
+    """`left` and `right` are words and traits; `block` is the start and size of a run in each."""
+    (our_words, our_traits), (their_words, their_traits) = left, right
+    our_start, height, their_start, width = block
+    fill_facts(facts, 0, our_traits, our_start, height)
+    fill_facts(facts, 1, their_traits, their_start, width)
+    for i in range(np.uint64(height)):
+        ours = np.uint64(our_start) + i
+        our_sense, our_spelling = np.uint32(our_words[ours, SENSE]), our_words[ours, SPELLING]
+        our_unseen = our_traits[ours, UNSEEN]
+        for j in range(np.uint64(width)):
+            theirs = np.uint64(their_start) + j
+            their_sense = np.uint32(their_words[theirs, SENSE])
+            before = half_dot(senses, our_sense, senses, their_sense, 0) * UNIT**-2.0
+            after = half_dot(senses, our_sense, senses, their_sense, HALF) * UNIT**-2.0
+            if our_sense == their_sense:
+                before = after = 1.0
+            same = our_spelling == their_words[theirs, SPELLING]
+            unseen = (our_unseen | their_traits[theirs, UNSEEN]) != 0
+            likeness = word_likeness((before + after) / 2, same, unseen, settings)
+            grid[0, i, j, LIKENESS] = grid[1, j, i, LIKENESS] = likeness
+            grid[0, i, j, BEFORE] = grid[1, j, i, BEFORE] = before
+            grid[0, i, j, AFTER] = grid[1, j, i, AFTER] = after

@@ -1,0 +1,93 @@
+"""Directional sense vectors, with the statistics that go with them, and their saved form."""
+
+import json
+from dataclasses import dataclass
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+from safetensors.numpy import save_file
+
+from samesay.files.arrays import map_arrays
+from samesay.files.folders import open_folder, save_folder
+from samesay.structure.vocabulary import Vocabulary
+
+KIND, FORMAT = "structure", 1
+
+HALF = 64
+"""A vector's first half describes the words before it, and its second half the words after it."""
+
+UNIT = 360
+"""The length of each half in int8 steps. Whole numbers make every machine agree on a cosine."""
+
+
+class Tables(NamedTuple):
+    """The arrays of a model. Word `w` owns `senses[first_sense[w]:first_sense[w + 1]]`."""
+
+    senses: np.ndarray
+    first_sense: np.ndarray
+    contexts: np.ndarray
+    """For each word, what it says of a word that it precedes (first half) or follows (second half)."""
+    rarity: np.ndarray
+    """For each word, the negative log of its share of the texts in its script."""
+    word_feeling: np.ndarray
+    pairs: np.ndarray
+    """The sorted `pair_keys` of neighbouring words that the corpus repeats."""
+    pair_familiarity: np.ndarray
+    pair_feeling: np.ndarray
+
+
+def pair_keys(words: np.ndarray) -> np.ndarray:
+    """One number for each word and the next."""
+    return words[:-1].astype(np.int64) << 32 | words[1:]
+
+
+def find_pairs(pairs: np.ndarray, words: np.ndarray) -> np.ndarray:
+    """For each word and the next, the position in `pairs`. Position 0, two edges, stands for any other pair."""
+    keys = pair_keys(words)
+    found = np.searchsorted(pairs, keys, side="right") - 1
+    return np.where(pairs[found] == keys, found, 0)
+
+
+@dataclass(frozen=True)
+class SenseVectors:
+    """All that `structure` knows of a language."""
+
+    vocabulary: Vocabulary
+    tables: Tables
+
+    def save(self, folder: Path) -> None:
+        vocabulary = {"words": self.vocabulary.words, "piece_costs": self.vocabulary.piece_costs}
+        listed = json.dumps(vocabulary, ensure_ascii=False, separators=(",", ":")).encode()
+        digest = blake2b(listed, digest_size=8)
+        for table in self.tables:
+            digest.update(table.tobytes())
+        with save_folder(folder, KIND, FORMAT, {"digest": digest.hexdigest()}) as content:
+            (content / "vocabulary.json").write_bytes(listed)
+            save_file(self.tables._asdict(), content / "tables.safetensors")
+
+    @classmethod
+    def load(cls, folder: Path) -> tuple[Self, str]:
+        """The vectors, and a digest of their content."""
+        with open_folder(folder, KIND, FORMAT) as saved:
+            vocabulary = Vocabulary(**json.loads((saved.content / "vocabulary.json").read_bytes()))
+            tables = Tables(**map_arrays(saved.content / "tables.safetensors"))
+            _check(tables, len(vocabulary.words))
+            return cls(vocabulary, tables), saved.details["digest"]
+
+
+def _check(tables: Tables, words: int) -> None:
+    """Compiled kernels do not check bounds, so this does."""
+    first = tables.first_sense
+    if not (
+        first.shape == (words + 1,)
+        and first[0] == 0
+        and (np.diff(first) > 0).all()
+        and tables.senses.shape == (first[-1], 2 * HALF)
+        and tables.contexts.shape == (words, 2 * HALF)
+        and tables.rarity.shape == tables.word_feeling.shape == (words,)
+        and tables.pairs.shape == tables.pair_familiarity.shape == tables.pair_feeling.shape
+        and tables.pairs[0] == 0
+    ):
+        raise ValueError("its tables do not fit its vocabulary")
