@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from samesay.errors import InputError, ModelError
 from samesay.explanation import Explanation, Link, Side, Span
 from samesay.prepared import Prepared
-from samesay.text import check_text, check_texts, normalise, source_spans
+from samesay.text import check_text, check_texts, distinct_texts, normalise, source_spans
 
 Progress = Callable[[int], None]
 """Called with the number of items finished since the last call."""
@@ -56,6 +56,9 @@ class Measure(ABC):
     name: str
     """What `samesay.load` takes to load this model again."""
 
+    options: Mapping[str, str] = {}
+    """The `method` and `precision` that `samesay.load` needs with `name`, where they are not the defaults."""
+
     identity: str
     """Changes whenever the weights or settings behind the scores change."""
 
@@ -82,10 +85,9 @@ class Measure(ABC):
 
     def prepare(self, texts: Iterable[str], progress: Progress | None = None) -> Prepared:
         """Do the work that each text needs once, for `compare` and `keys`."""
-        seen: dict[str, int] = {}
-        positions = [seen.setdefault(normalise(text), len(seen)) for text in check_texts(texts)]
-        report = progress or _ignore
-        distinct = self._prepare(list(seen), report)
+        seen, positions = distinct_texts(texts)
+        report = progress or ignore_progress
+        distinct = self._prepare(seen, report)
         report(len(positions) - len(seen))
         fingerprints = np.fromiter(map(_fingerprint, seen), np.uint64, len(seen))
         distinct = Prepared({**distinct.fixed, "fingerprint": fingerprints}, distinct.ragged)
@@ -141,7 +143,7 @@ class Measure(ABC):
                 "`score` goes pair by pair; for all against all, call `matrix`."
             )
         scores = np.empty(len(lefts), np.float32)
-        report = _in_pairs(progress or _ignore)
+        report = _in_pairs(progress or ignore_progress)
         for start in range(0, len(lefts), _PAIRS_AT_ONCE):
             chunk = slice(start, start + _PAIRS_AT_ONCE)
             prepared = self.prepare(lefts[chunk] + rights[chunk], report)
@@ -188,7 +190,7 @@ class Measure(ABC):
         return f"<samesay model {self.name!r}: {self.identity}>"
 
 
-def _ignore(count: int) -> None:
+def ignore_progress(count: int) -> None:
     pass
 
 

@@ -49,9 +49,9 @@ def load(
 
         return load_structure(None if named else Path(name), method=method, threads=threads)
 
-    from samesay.meaning import load_meaning
+    from samesay.meaning.loading import find_model, start_model
 
-    return load_meaning(name, method=method, precision=precision, threads=threads)
+    return start_model(name, find_model(name), method, precision, threads)
 
 
 def resolve(model: ModelLike) -> Measure:

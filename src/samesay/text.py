@@ -48,6 +48,13 @@ def normalise(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 
+def distinct_texts(texts: Iterable[str]) -> tuple[list[str], list[int]]:
+    """The different normalised texts, and where among them each of `texts` is."""
+    seen: dict[str, int] = {}
+    positions = [seen.setdefault(normalise(text), len(seen)) for text in check_texts(texts)]
+    return list(seen), positions
+
+
 def source_spans(text: str) -> list[tuple[int, int]]:
     """For each character of `normalise(text)`, the start and end of its source in `text`."""
     visible = [position for position, character in enumerate(text) if not _INVISIBLE.match(character)]

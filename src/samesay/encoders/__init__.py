@@ -1,0 +1,1 @@
+"""From text to token vectors: model folders, graph building and running."""

@@ -1,0 +1,1 @@
+"""Meaning: alignment, the hybrid score and its head."""

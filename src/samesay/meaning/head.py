@@ -1,0 +1,75 @@
+"""The small fitted function from a pair's features to its score."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+
+from samesay.meaning.features import FEATURES
+
+BLENDED = ("sentence", "alignment", "coverage", "shared")
+PENALTIES = {"word order": "reordered", "negation": "negation", "numbers": "numbers"}
+"""Each penalty, and the feature without which it is 0."""
+
+_TRIGGERS = [FEATURES.index(feature) for feature in PENALTIES.values()]
+
+
+@dataclass(frozen=True)
+class Head:
+    """score = calibrated blend × (1 − each penalty), where a tiny network sizes the penalties."""
+
+    blend: np.ndarray
+    """Weights of `BLENDED`, adding up to 1."""
+
+    calibration: np.ndarray
+    """The score at evenly spaced blends from 0 to 1."""
+
+    hidden: np.ndarray
+    """From the features, and a constant, to the hidden units."""
+
+    output: np.ndarray
+    """From the hidden units, and a constant, to the log odds of each penalty."""
+
+    @classmethod
+    def plain(cls, alpha: float) -> Self:
+        """The paper's equation 10: no calibration and no penalties."""
+        never = np.full((1, len(PENALTIES)), -1000.0)
+        return cls(
+            np.array([alpha, 1 - alpha, 0, 0]), np.array([0.0, 1.0]), np.zeros((len(FEATURES) + 1, 0)), never
+        )
+
+    @classmethod
+    def from_json(cls, values: Mapping[str, Any]) -> Self:
+        head = cls(*(np.array(values[field.name], np.float64) for field in fields(cls)))
+        head.score(np.zeros((1, len(FEATURES))))  # Fails now, rather than later, on a wrong shape.
+        return head
+
+    def to_json(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name).tolist() for field in fields(self)}
+
+    def score(self, features: np.ndarray) -> np.ndarray:
+        return self.likeness(features) * (1 - self.penalties(features)).prod(axis=1)
+
+    def likeness(self, features: np.ndarray) -> np.ndarray:
+        knots = np.linspace(0, 1, len(self.calibration))
+        return np.interp(features[:, : len(BLENDED)] @ self.blend, knots, self.calibration)
+
+    def penalties(self, features: np.ndarray) -> np.ndarray:
+        penalties = features[:, _TRIGGERS].astype(np.float64)
+        due = penalties.any(axis=1)
+        hidden = np.tanh(features[due] @ self.hidden[:-1] + self.hidden[-1])
+        penalties[due] *= (1 + np.tanh((hidden @ self.output[:-1] + self.output[-1]) / 2)) / 2
+        return penalties
+
+    def parts(self, features: np.ndarray) -> dict[str, float]:
+        """Named terms that add up to the score of the one pair in `features`."""
+        terms = features[0, : len(BLENDED)] * self.blend
+        left = float(self.likeness(features)[0])
+        sentence = left * terms[0] / terms.sum() if left else 0.0
+        parts = {"sentence": sentence, "alignment": left - sentence}
+        for name, penalty in zip(PENALTIES, self.penalties(features)[0], strict=True):
+            if penalty:
+                parts[name] = -left * penalty
+                left += parts[name]
+        return parts

@@ -1,0 +1,88 @@
+"""The hybrid measure: a sentence score blended with word-to-word alignment."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import sha256
+
+import numpy as np
+
+from samesay.encoders.engine import Engine
+from samesay.encoders.pooling import unit
+from samesay.meaning.features import describe, pair_features
+from samesay.meaning.head import Head
+from samesay.meaning.links import link_words
+from samesay.measure import Evidence, Measure, Progress, ignore_progress
+from samesay.prepared import Prepared
+from samesay.text import check_text, check_texts, distinct_texts, normalise
+
+# Enough texts of each length to fill the batches, and few enough that their token vectors stay small.
+_CHARACTERS_AT_ONCE = 250_000
+
+
+class Hybrid(Measure):
+    def __init__(self, name: str, engine: Engine, head: Head) -> None:
+        plan = engine.plan
+        self.name, self.engine, self.head = name, engine, head
+        self.options = {"method": "paper"} if plan.mean_of_layers else {}
+        if plan.precision != "int8":
+            self.options["precision"] = plan.precision
+        self.identity = sha256(f"{plan.identity} {json.dumps(head.to_json())}".encode()).hexdigest()[:16]
+
+    def encode(self, texts: str | Iterable[str], progress: Progress | None = None) -> np.ndarray:
+        """A float32 unit vector for each text, or one vector for one string."""
+        if isinstance(texts, str):
+            return self.encode([check_text(texts)], progress)[0]
+        distinct, positions = distinct_texts(texts)
+        report = progress or ignore_progress
+        vectors = np.concatenate([self.engine.encode(chunk, report).sentences for chunk in _chunks(distinct)])
+        report(len(positions) - len(distinct))
+        return vectors if len(distinct) == len(positions) else vectors[positions]
+
+    def count_tokens(self, texts: Iterable[str]) -> list[int]:
+        """How many sub-word pieces the encoder reads in each text."""
+        return [
+            len(pieces.ids) for pieces in self.engine.splitter.split(list(map(normalise, check_texts(texts))))
+        ]
+
+    def keys(self, prepared: Prepared) -> np.ndarray:
+        return unit(prepared.fixed["sentence"].astype(np.float32))
+
+    def features(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """What the head sees of each pair."""
+        return pair_features(left, right, rows, columns, self.engine.threads)
+
+    def _prepare(self, texts: Sequence[str], progress: Progress) -> Prepared:
+        plan, unknown = self.engine.plan, self.engine.splitter.unknown
+        weighted, compact = plan.adapter.readout is not None, not plan.mean_of_layers
+        return Prepared.concatenate(
+            [
+                describe(chunk, self.engine.encode(chunk, progress), weighted, compact, unknown)
+                for chunk in _chunks(texts)
+            ]
+        )
+
+    def _compare(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        return self.head.score(self.features(left, right, rows, columns))
+
+    def _components(
+        self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
+    ) -> dict[str, np.ndarray]:
+        features = self.features(left, right, rows, columns)
+        return {"sentence": features[:, 0], "alignment": features[:, 1]}
+
+    def _explain(self, left: str, right: str, prepared: Prepared) -> Evidence:
+        parts = self.head.parts(self.features(prepared, prepared, np.array([0]), np.array([1])))
+        return Evidence(
+            parts, *link_words([left, right], self.engine.splitter.split([left, right]), prepared)
+        )
+
+
+def _chunks(texts: Sequence[str]) -> Iterator[Sequence[str]]:
+    """At least one chunk, so that no texts still give arrays of the right width."""
+    start = characters = 0
+    for position, text in enumerate(texts):
+        if characters > _CHARACTERS_AT_ONCE:
+            yield texts[start:position]
+            start, characters = position, 0
+        characters += len(text) + 1
+    yield texts[start:]

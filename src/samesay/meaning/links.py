@@ -1,0 +1,91 @@
+"""From the alignment of pieces to links between whole words."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from samesay.encoders.tokens import Pieces
+from samesay.meaning.alignment import best_matches
+from samesay.meaning.negation import find_negations
+from samesay.meaning.numbers import find_numbers
+from samesay.measure import Match
+from samesay.prepared import Prepared
+from samesay.text import word_spans
+
+Spans = list[tuple[int, int]]
+
+_LEAST_FOR_LINK = 0.5
+# A word may join its neighbour's link, as "받고" joins "환불" to "환불받고", if it matches this well.
+_LEAST_TO_JOIN = 0.8
+
+
+def link_words(
+    texts: Sequence[str], split: Sequence[Pieces], prepared: Prepared
+) -> tuple[list[Match], Spans, Spans]:
+    """The links between two texts, and the words of each that are in none."""
+    (lefts, left_owners), (rights, right_owners) = map(_words_of_pieces, texts, split)
+    if not len(left_owners) or not len(right_owners):
+        return [], lefts, rights
+    words = lefts + rights
+    owners = np.concatenate([left_owners, right_owners + len(lefts)])
+    best, partner = best_matches(prepared.ragged["pieces"].run(0), prepared.ragged["pieces"].run(1))
+    weights = prepared.ragged["weights"].values + 1.0
+    matched = np.bincount(owners, weights * best, len(words)) / np.maximum(
+        np.bincount(owners, weights, len(words)), 1
+    )
+
+    # Each piece votes for the word that holds its best match.
+    votes: dict[tuple[int, int], float] = defaultdict(float)
+    shares = weights / np.bincount(owners, weights)[owners]
+    for ours, theirs, vote in zip(owners.tolist(), owners[partner].tolist(), shares * best, strict=True):
+        votes[min(ours, theirs), max(ours, theirs)] += vote
+
+    telling = _telling_words(texts[0], texts[1], lefts) | {
+        len(lefts) + word for word in _telling_words(texts[1], texts[0], rights)
+    }
+    partners: dict[int, set[int]] = defaultdict(set)
+    matches = []
+    for (ours, theirs), vote in sorted(votes.items(), key=lambda entry: -entry[1]):
+        if ours in telling or theirs in telling or (partners[ours] and partners[theirs]):
+            continue
+        if partners[ours] or partners[theirs]:
+            taken, free = (ours, theirs) if partners[ours] else (theirs, ours)
+            score = matched[free]
+            linked = vote >= _LEAST_TO_JOIN and bool(partners[taken] & {free - 1, free + 1})
+        else:
+            score = (matched[ours] + matched[theirs]) / 2
+            linked = min(vote, score) >= _LEAST_FOR_LINK
+        if linked:
+            partners[ours].add(theirs)
+            partners[theirs].add(ours)
+            matches.append(Match(words[ours], words[theirs], min(score, 1.0)))
+    return (
+        sorted(matches, key=lambda match: (match.left, match.right)),
+        [span for word, span in enumerate(lefts) if not partners[word]],
+        [span for word, span in enumerate(rights, len(lefts)) if not partners[word]],
+    )
+
+
+def _words_of_pieces(text: str, pieces: Pieces) -> tuple[Spans, np.ndarray]:
+    """The words of `text`, with those that share a piece joined, and the word that each piece is in."""
+    inside = {
+        place for start, end in pieces.spans for place in range(start + 1, end) if text[place - 1] != " "
+    }
+    words: Spans = []
+    for start, end in word_spans(text):
+        words.append((words.pop()[0] if words and start in inside else start, end))
+    owners = np.searchsorted([end for _, end in words], [start for start, _ in pieces.spans], side="right")
+    return words, np.minimum(owners, len(words) - 1)
+
+
+def _telling_words(text: str, other: str, words: Spans) -> set[int]:
+    """The words with a negation or number that `other` lacks. Their vectors match well, but they do not."""
+    negations, other_values = find_negations(text), {number.value for number in find_numbers(other)}
+    spans = [
+        (start, end) for start, end, value in find_numbers(text) if other_values and value not in other_values
+    ]
+    if len(negations) > len(find_negations(other)):
+        spans += negations
+    places = {place for span in spans for place in range(*span)}
+    return {word for word, span in enumerate(words) if not places.isdisjoint(range(*span))}

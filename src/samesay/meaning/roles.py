@@ -1,0 +1,69 @@
+"""The little grammar that word order needs: a word's stem, and the role that its form gives it."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+from zlib import crc32
+
+
+class Role(IntEnum):
+    PLAIN = 0
+    PUNCTUATION = 1
+    CONNECTOR = 2
+    """And, or, a comma: what stands on either side may trade places."""
+
+    AGENT_MARK = 3
+    """The "by" of a passive, which trades places without changing who did what."""
+
+    KOREAN = 4
+    """A Korean word with no case particle."""
+
+    CONJOINED = 5
+    SUBJECT = 6
+    OBJECT = 7
+    RECEIVER = 8
+    SOURCE = 9
+    GOAL = 10
+    STANDARD = 11
+    OWNER = 12
+
+
+ROLE_BITS = 4
+
+_PARTICLES = {
+    Role.CONJOINED: "와 과 이랑 랑 이나",
+    Role.SUBJECT: "이 가 은 는 께서 께서는",
+    Role.OBJECT: "을 를",
+    Role.RECEIVER: "에게 한테 께",
+    Role.SOURCE: "에서 부터 에서부터 로부터 으로부터 에게서 한테서",
+    Role.GOAL: "로 으로 까지 에",
+    Role.STANDARD: "보다",
+    Role.OWNER: "의",
+}
+_ROLE_OF_PARTICLE = {
+    particle: role for role, particles in _PARTICLES.items() for particle in particles.split()
+}
+_MARKED = re.compile(f"(.+?)({'|'.join(_ROLE_OF_PARTICLE)})")
+_ROLE_OF_WORD = dict.fromkeys(
+    ["and", "or", "nor", "vs", "versus", ",", "&", "/", "및", "또는", "그리고", "혹은", "아니면"],
+    Role.CONNECTOR,
+)
+_ROLE_OF_WORD["by"] = Role.AGENT_MARK
+
+
+def stem_and_role(word: str) -> tuple[str, Role]:
+    word = word.casefold()
+    if word in _ROLE_OF_WORD:
+        return word, _ROLE_OF_WORD[word]
+    if marked := _MARKED.fullmatch(word):
+        return marked[1], _ROLE_OF_PARTICLE[marked[2]]
+    if "가" <= word[-1] <= "힣":
+        return word, Role.KOREAN
+    return word, Role.PLAIN if word[0].isalnum() else Role.PUNCTUATION
+
+
+@lru_cache(maxsize=65_536)
+def word_tag(word: str) -> int:
+    """A non-zero 32-bit code: a hash of the stem, then the role in the lowest bits."""
+    stem, role = stem_and_role(word)
+    return (crc32(stem.encode()) >> ROLE_BITS | 1) << ROLE_BITS | role

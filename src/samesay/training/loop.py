@@ -1,0 +1,178 @@
+"""The one training loop: batches, a schedule, early stopping and checkpoints, for any network."""
+
+import json
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
+from hashlib import sha256
+from pathlib import Path
+from time import monotonic
+
+import numpy as np
+import torch
+from safetensors import safe_open
+from safetensors.torch import save_file
+
+from samesay.evaluation.metrics import spearman
+from samesay.files.atomic import atomic_file
+from samesay.training.examples import Group, Pair, texts_of
+
+_SECONDS_BETWEEN_CHECKPOINTS = 30
+_DEV_BATCH = 32
+
+
+class Learner(torch.nn.Module, ABC):
+    """A network that scores pairs."""
+
+    identity: str
+    """Names the weights that it starts from, so that a checkpoint of another run is not resumed."""
+
+    @abstractmethod
+    def forward(self, pairs: Sequence[Pair]) -> torch.Tensor:
+        """One score for each pair."""
+
+    def loss(self, pairs: Sequence[Pair], ratings: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
+        return (weights * (self(pairs) - ratings) ** 2).sum()
+
+    @torch.no_grad()
+    def predict(self, pairs: Sequence[Pair]) -> np.ndarray:
+        self.eval()
+        batches = (pairs[start : start + _DEV_BATCH] for start in range(0, len(pairs), _DEV_BATCH))
+        return torch.cat([self(batch) for batch in batches]).float().cpu().numpy()
+
+    def trained(self) -> dict[str, torch.Tensor]:
+        return {name: value for name, value in self.named_parameters() if value.requires_grad}
+
+
+@dataclass(frozen=True)
+class Schedule:
+    learning_rate: float
+    texts_per_batch: int = 64
+    checks_per_epoch: int = 1
+    patience: int = 3
+    """Stop after this many checks on dev with no gain."""
+
+    seed: int = 0
+
+
+@dataclass
+class Status:
+    step: int
+    steps: int
+    dev: list[float] = field(default_factory=list)
+    """Spearman at each check, starting with the untrained network."""
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def fit(
+    learner: Learner,
+    epochs: Sequence[Sequence[Group]],
+    dev: Sequence[Pair],
+    schedule: Schedule,
+    checkpoint: Path | None = None,
+    report: Callable[[Status], None] = lambda status: None,
+) -> Status:
+    """Train on each epoch's groups, and leave `learner` with the weights that did best on `dev`."""
+    batches = _batches(epochs, schedule)
+    between_checks = max(1, len(batches) // (len(epochs) * schedule.checks_per_epoch))
+    run = _Run(learner, schedule, len(batches), checkpoint, repr((learner.identity, schedule, batches, dev)))
+    status = run.status
+    if not run.resume():
+        run.check(dev)
+    report(status)
+
+    saved_at = monotonic()
+    while status.step < status.steps and len(status.dev) - 1 - np.argmax(status.dev) < schedule.patience:
+        run.step(batches[status.step])
+        if (status.steps - status.step) % between_checks == 0 and 2 * status.step > between_checks:
+            run.check(dev)
+        if monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
+            run.save()
+            saved_at = monotonic()
+        report(status)
+    run.save()
+    learner.load_state_dict(run.best, strict=False)
+    return status
+
+
+def _batches(epochs: Sequence[Sequence[Group]], schedule: Schedule) -> list[list[Pair]]:
+    shuffler = random.Random(schedule.seed)
+    batches: list[list[Pair]] = [[]]
+    texts = 0
+    for groups in epochs:
+        for group in shuffler.sample(list(groups), len(groups)):
+            if texts >= schedule.texts_per_batch:
+                batches.append([])
+                texts = 0
+            batches[-1] += group
+            texts += len(texts_of(group))
+    return batches
+
+
+class _Run:
+    """All that changes during training, and so all that a checkpoint holds."""
+
+    def __init__(
+        self, learner: Learner, schedule: Schedule, steps: int, path: Path | None, plan: str
+    ) -> None:
+        self.learner, self.schedule, self.path = learner, schedule, path
+        self.plan = sha256(plan.encode()).hexdigest()
+        self.parameters = list(learner.trained().values())
+        self.optimiser = torch.optim.AdamW(self.parameters, schedule.learning_rate, fused=True)
+        self.status = Status(0, steps)
+        self.best: dict[str, torch.Tensor] = {}
+
+    def step(self, pairs: list[Pair]) -> None:
+        step, steps = self.status.step, self.status.steps
+        # Seeded by the step, so that a resumed run repeats the one that was not interrupted.
+        torch.manual_seed(self.schedule.seed * steps + step)
+        warm_up, decay = (step + 1) / (0.05 * steps), (steps - step) / (0.95 * steps)
+        self.optimiser.param_groups[0]["lr"] = self.schedule.learning_rate * min(warm_up, decay, 1)
+
+        device = self.parameters[0].device
+        ratings, weights = torch.tensor([(pair.rating, pair.weight) for pair in pairs], device=device).T
+        self.learner.train()
+        self.learner.loss(pairs, ratings, weights / weights.sum()).backward()
+        torch.nn.utils.clip_grad_norm_(self.parameters, 1.0)
+        self.optimiser.step()
+        self.optimiser.zero_grad()
+        self.status.step += 1
+
+    def check(self, dev: Sequence[Pair]) -> None:
+        ratings = np.array([pair.rating for pair in dev])
+        figure = float(np.nan_to_num(spearman(self.learner.predict(dev), ratings), nan=-1))
+        if figure > max(self.status.dev, default=-2):
+            self.best = {name: value.detach().clone() for name, value in self.learner.trained().items()}
+        self.status.dev.append(figure)
+
+    def save(self) -> None:
+        if self.path is None:
+            return
+        tensors = {f"now/{name}": value.detach() for name, value in self.learner.trained().items()}
+        tensors |= {f"best/{name}": value for name, value in self.best.items()}
+        for position, state in self.optimiser.state_dict()["state"].items():
+            tensors |= {f"{position}/{name}": value for name, value in state.items()}
+        with atomic_file(self.path) as draft:
+            metadata = {"plan": self.plan, "status": json.dumps(asdict(self.status))}
+            save_file({name: value.contiguous() for name, value in tensors.items()}, draft, metadata)
+
+    def resume(self) -> bool:
+        if self.path is None or not self.path.exists():
+            return False
+        parts: dict[str, dict[str, torch.Tensor]] = {}
+        with safe_open(self.path, "pt") as file:
+            if file.metadata()["plan"] != self.plan:
+                return False
+            vars(self.status).update(json.loads(file.metadata()["status"]))
+            for key in file.keys():  # noqa: SIM118 (not a dict)
+                part, _, name = key.partition("/")
+                parts.setdefault(part, {})[name] = file.get_tensor(key).clone()
+        self.learner.load_state_dict(parts.pop("now"), strict=False)
+        self.best = parts.pop("best")
+        moments = {int(position): state for position, state in parts.items()}
+        self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": moments})
+        return True
