@@ -46,6 +46,13 @@ LabelColumn = Annotated[str | None, column_option("--label", "labels")]
 LeftColumn = Annotated[str | None, column_option("--left", "first texts")]
 RightColumn = Annotated[str | None, column_option("--right", "second texts")]
 RatingColumn = Annotated[str | None, column_option("--rating", "ratings or yes/no labels")]
+RatingScale = Annotated[
+    float | None,
+    typer.Option("--scale", metavar="TOP", help="The best possible rating; by default 1, 5, 10 or 100."),
+]
+Threads = Annotated[
+    int | None, typer.Option("--threads", metavar="N", help="By default, one for each CPU allowed.")
+]
 
 
 @dataclass(frozen=True)
@@ -64,9 +71,7 @@ class ModelOptions:
         str | None, typer.Option("--method", metavar="NAME", help="A variant of the measure, such as paper.")
     ] = None
     precision: Annotated[str, typer.Option("--precision", metavar="NAME", help="int8 or fp32.")] = "int8"
-    threads: Annotated[
-        int | None, typer.Option("--threads", metavar="N", help="By default, one for each CPU allowed.")
-    ] = None
+    threads: Threads = None
 
     def load(self, default: str | None = None) -> "Measure":
         """The model asked for, else `default`, else the library's default."""

@@ -14,6 +14,7 @@ from samesay.files.columns import find_rated_pair
 from samesay.files.ratings import Ratings, as_ratings, read_ratings
 from samesay.files.reading import CHUNK_ROWS, read_table
 from samesay.files.sources import Source
+from samesay.files.table import Table
 from samesay.measure import Measure, Progress
 from samesay.models import DEFAULT_MODEL, ModelLike, resolve
 from samesay.text import check_texts
@@ -30,8 +31,16 @@ def read_rated_pairs(
 ) -> tuple[list[str], list[str], Ratings]:
     """The arguments of `evaluate`, from a file. Columns that are not named are found."""
     table = read_table(source, names=(left, right, rating), **options)
-    lefts, rights, ratings = find_rated_pair(table, left, right, rating)
-    return table.texts(lefts), table.texts(rights), read_ratings(table, ratings)
+    return rated_pairs(table, find_rated_pair(table, left, right, rating))
+
+
+def rated_pairs(
+    table: Table, columns: tuple[int, int, int], top: float | None = None
+) -> tuple[list[str], list[str], Ratings]:
+    """A rated row without two texts, such as a row of totals, is refused: it would distort every figure."""
+    for column in columns[:2]:
+        table.require(column, "text")
+    return table.texts(columns[0]), table.texts(columns[1]), read_ratings(table, columns[2], top)
 
 
 def evaluate(

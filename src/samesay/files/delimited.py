@@ -9,7 +9,7 @@ from typing import Any
 
 from samesay.errors import InputError
 from samesay.files.cells import NumberedRow, as_number
-from samesay.files.names import is_column_name
+from samesay.files.names import is_column_name, mark_names
 from samesay.files.sources import MAX_LINE_CHARACTERS, TextFile
 
 SUFFIX_SEPARATORS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
@@ -17,6 +17,7 @@ SUFFIX_SEPARATORS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 _LINES = "\uffff"  # Not a character, so a file separated by it has one column.
 _SPELLED = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "none": _LINES}
 _SAMPLE_LINES = 300
+_DECLARATION = re.compile(r'"?sep=(.)"?[\r\n]+')
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
@@ -41,14 +42,15 @@ class DelimitedRows:
         self._text = text
         usual = SUFFIX_SEPARATORS.get(suffix)
         sample = list(islice(filter(str.strip, text), _SAMPLE_LINES))
-        if any("\0" in line for line in sample):
-            raise InputError(f"{text.name} is not a text file: it has zero bytes in it.")
+        if sample and sample[0].startswith("\0"):
+            raise InputError(f"{text.name} is not a text file: it starts with a zero byte.")
+        self._declared = _DECLARATION.fullmatch(sample[0]) if sample else None
         if separator is None:
-            separator = _find_separator(sample, usual)
+            separator = self._declared[1] if self._declared else _find_separator(sample, usual)
         self._separator = _SPELLED.get(separator.lower(), separator)
         if len(self._separator) != 1 or self._separator in '"\r\n':
             raise InputError(f"A separator is one character, tab or none, not '{separator}'.")
-        self._padded = self._separator in ",;|" and _always_spaced(sample, self._separator)
+        self._padded = self._separator in ",;|" and _is_punctuation(sample, self._separator)
         self._quoted = self._separator not in ("\t", _LINES) or self._quotes_are_syntax(usual)
 
     def __iter__(self) -> Iterator[NumberedRow]:
@@ -56,7 +58,8 @@ class DelimitedRows:
         number = 1
         try:
             for row in reader:
-                yield number, [_unguard(cell) for cell in row]
+                if number > 1 or not self._declared:
+                    yield number, [_unguard(cell) for cell in row]
                 number = reader.line_num + 1
         except csv.Error as error:
             raise InputError(
@@ -65,7 +68,7 @@ class DelimitedRows:
             ) from None
 
     def _reader(self, quoted: bool) -> Any:
-        quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+        quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
         return csv.reader(
             self._text, delimiter=self._separator, quoting=quoting, skipinitialspace=self._padded, strict=True
         )
@@ -107,20 +110,14 @@ def _split(sample: Iterable[str], separator: str) -> list[list[str]]:
     return [row for row in csv.reader(sample, delimiter=separator, skipinitialspace=True) if row]
 
 
-def _always_spaced(sample: list[str], separator: str) -> bool:
-    """Whether a space follows each separator, as in prose and in files typed by hand."""
-    bare = _QUOTED.sub("x", "".join(sample))
-    return not re.search(rf"(?<!\d){re.escape(separator)}\S|{re.escape(separator)}[^\s\d]", bare) and (
-        f"{separator} " in bare
-    )
+def _is_punctuation(sample: list[str], separator: str) -> bool:
+    """Whether the separator only ever comes before a space or marks thousands, as in prose."""
+    mark = re.escape(separator)
+    return not re.search(rf"{mark}(?!\s|(?<=\d,)\d{{3}}(?![\d.]))", _QUOTED.sub("x", "".join(sample)))
 
 
 def _find_separator(sample: list[str], usual: str | None) -> str:
     """The mark that cuts the most rows into the same number of cells, unless it is only punctuation."""
-    if not sample:
-        return _LINES
-    if declared := re.fullmatch(r'"?sep=(.)"?[\r\n]+', sample[0]):
-        return declared[1]
     best, best_merit = _LINES, (False, 0.0)
     for separator in "\t;,|":
         rows = _split(sample, separator)
@@ -129,7 +126,7 @@ def _find_separator(sample: list[str], usual: str | None) -> str:
         if not (evenness := _evenness(rows)):
             continue
         titles = next(position for position, row in enumerate(rows) if len(row) > 1)
-        named = any(map(is_column_name, rows[titles])) and max(map(len, rows[titles])) <= 40
+        named = any(mark_names(rows[titles])) and max(map(len, rows[titles])) <= 40
         if not named and any(is_column_name(row[0]) for row in rows[:titles]):
             continue  # The header of a single column.
         if named or separator in ("\t", usual):
@@ -138,7 +135,7 @@ def _find_separator(sample: list[str], usual: str | None) -> str:
             numeric = (
                 all(as_number(row[-1]) is not None for row in rows[titles + 1 :]) and len(rows) > titles + 1
             )
-            prose = _always_spaced(sample[titles:], separator) and separator != "|" and not numeric
+            prose = _is_punctuation(sample[titles:], separator) and separator != "|" and not numeric
             plausible = evenness >= 0.9 and not prose
         if plausible and (named, evenness) > best_merit:
             best, best_merit = separator, (named, evenness)

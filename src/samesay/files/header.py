@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from samesay.files.cells import Cell, NumberedRow, Row, as_answer, as_number, as_text, is_blank
-from samesay.files.names import is_column_name, key
+from samesay.files.names import key, mark_names
 
 _MOST_TITLES = 10
 _NAME = re.compile(r"[^\W\d_][\w ()/#:.-]{0,39}(?<![.])|#.{0,39}")
@@ -32,16 +32,12 @@ def find_top(rows: Sequence[NumberedRow], header: bool | None, names: Sequence[s
     expected = {key(name) for name in names if not name.isdecimal()}
 
     for start in range(min(_MOST_TITLES + 1, len(rows)) if header is not False else 0):
-        if filled[start] < usual - 1 or (
-            filled[start] == 1 < usual
-            and filled[start + 1 : start + 2] != [1]
-            and not is_blank(cells[start][0])
-        ):
-            continue
-        set_apart = start and rows[start][0] > rows[start - 1][0] + 1
-        if start and not set_apart and max(filled[:start]) >= filled[start]:
-            continue
-        if _has_names(cells[start], cells[start + 1 :], expected):
+        # One name may be blank, as above a pandas index, but a lone cell on the left is a title.
+        lone = filled[start] == 1 < usual and not is_blank(cells[start][0])
+        below_titles = max(filled[:start], default=0) < filled[start] or (
+            start < 4 and _set_apart(rows, start)
+        )
+        if filled[start] >= usual - 1 and not lone and below_titles and _has_names(cells[start:], expected):
             return Top(start, header=True)
 
     start = 0
@@ -50,21 +46,24 @@ def find_top(rows: Sequence[NumberedRow], header: bool | None, names: Sequence[s
     if header or (header is None and _looks_like_header(cells[start], cells[start + 1 :])):
         return Top(start, header=True, guessed=not header)
     # With no header to end them, short rows may as well be data with empty cells.
-    set_apart = start and rows[start][0] > rows[start - 1][0] + 1
-    return Top(start if set_apart else 0, header=False)
+    return Top(start if _set_apart(rows, start) else 0, header=False)
+
+
+def _set_apart(rows: Sequence[NumberedRow], start: int) -> bool:
+    """Whether an empty row lies between this row and the one above."""
+    return start > 0 and rows[start][0] > rows[start - 1][0] + 1
 
 
 def _column(body: Sequence[Row], position: int) -> list[Cell]:
     return [row[position] for row in body if position < len(row) and not is_blank(row[position])]
 
 
-def _has_names(row: Row, body: Sequence[Row], expected: set[str]) -> bool:
+def _has_names(rows: Sequence[Row], expected: set[str]) -> bool:
+    row, *body = rows
     if any(key(as_text(cell)) in expected for cell in row):
         return True
     # A class called "question" comes again further down, and stands beside a sentence.
-    known = [
-        is_column_name(cell) and cell not in _column(body, position) for position, cell in enumerate(row)
-    ]
+    known = [name and row[at] not in _column(body, at) for at, name in enumerate(mark_names(row))]
     others = [as_text(cell).strip() for cell, name in zip(row, known, strict=True) if not name]
     odd = sum(bool(text) and not (_NAME.fullmatch(text) and len(text.split()) <= 3) for text in others)
     return sum(known) > min(odd, 1)

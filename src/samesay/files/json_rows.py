@@ -8,6 +8,7 @@ from typing import Any
 from samesay.errors import InputError
 from samesay.files.cells import NumberedRow
 from samesay.files.sources import TextFile
+from samesay.files.table import default_name
 
 SUFFIXES = (".jsonl", ".ndjson", ".json")
 MAX_DOCUMENT_CHARACTERS = 200_000_000
@@ -27,7 +28,7 @@ class JsonRows:
         self._text = text
         self._document = None if self._has_a_value_per_line() else self._read_document()
         keys: dict[str, None] = {}
-        objects = None
+        objects, width = None, 0
         for number, record in self._records():
             if objects not in (None, objects := isinstance(record, dict)):
                 raise InputError(f"{text.name}, row {number}: objects are mixed with other values.")
@@ -35,11 +36,13 @@ class JsonRows:
                 raise self._nesting_error(number)
             if objects:
                 keys.update(dict.fromkeys(record))
-        self.columns = list(keys) if objects else None
+            else:
+                width = max(width, len(record) if isinstance(record, list) else 1)
+        self.columns = list(keys) if objects else [default_name(position) for position in range(width)]
 
     def __iter__(self) -> Iterator[NumberedRow]:
         for number, record in self._records():
-            if self.columns is not None:
+            if isinstance(record, dict):
                 yield number, [record.get(name) for name in self.columns]
             else:
                 yield number, list(record) if isinstance(record, list) else [record]

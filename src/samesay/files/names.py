@@ -1,6 +1,7 @@
 """What people call their columns, in English and Korean."""
 
 import re
+from collections.abc import Sequence
 
 from samesay.files.cells import folded
 
@@ -77,3 +78,10 @@ def is_column_name(cell: object) -> bool:
     numbered = re.fullmatch(r"(.{2,}?)(?:\d|a|b)|(q)\d", name)
     compound = len(cell.split()) <= 2 and name.endswith("내용") and name[:-2] in TEXT | {"상담", "접수"}
     return name in _KNOWN or compound or bool(numbered and (numbered[1] or numbered[2]) in _KNOWN)
+
+
+def mark_names(row: Sequence[object]) -> list[bool]:
+    """For each cell, whether it is a column name, or one of two such as `left` and `right`."""
+    keys = [key(cell) if isinstance(cell, str) and len(cell) <= 40 else "" for cell in row]
+    paired = {name for pair in PAIRS if set(pair) <= set(keys) for name in pair}
+    return [name in paired or is_column_name(cell) for name, cell in zip(keys, row, strict=True)]

@@ -51,7 +51,9 @@ class TableFile:
 
     def read(self) -> Table:
         """Every row at once."""
-        rows, numbers, arrow = [], [], []
+        rows: list[Row] = []
+        numbers: list[int] = []
+        arrow: list[Any] = []
         for chunk in self.chunks():
             rows += chunk.rows
             numbers += chunk.numbers
@@ -116,16 +118,14 @@ def _open(
 
     text = TextFile(stream, name, encoding)
     remarks = []
-    if not encoding and text.encoding == "cp1252":
-        remarks.append(f"{name}: reading it as Windows-1252; --encoding sets another encoding.")
+    if not encoding and not text.encoding.startswith("utf"):
+        remarks.append(f"{name}: reading it as {text.encoding.upper()}; --encoding sets another encoding.")
     unnamed = suffix not in SUFFIX_SEPARATORS and separator is None
     if suffix not in json_rows.SUFFIXES and not (unnamed and json_rows.looks_like_json(text)):
         return _with_header(name, DelimitedRows(text, suffix, separator), header, names, remarks)
     records = json_rows.JsonRows(text)
-    if records.columns is None:
-        return _with_header(name, records, bool(header), names, remarks)
     _check_width(name, len(records.columns))
-    return TableFile(name, partial(_chunks, name, records, records.columns, 0, 0), remarks)
+    return TableFile(name, partial(_chunks, name, records.__iter__, records.columns, 0), remarks)
 
 
 def _with_header(
@@ -151,14 +151,18 @@ def _with_header(
         remarks.append(f"{name}: skipping the title above row {number}.")
     if top.guessed:
         remarks.append(f"{name}: taking row {number} for the header; if it is data, give --no-header.")
-    return TableFile(name, partial(_chunks, name, rows, columns, number + top.header, margin), remarks)
+
+    def data() -> Iterator[NumberedRow]:
+        return islice(_filled(rows), top.titles + top.header, None)
+
+    return TableFile(name, partial(_chunks, name, data, columns, margin), remarks)
 
 
 def _chunks(
-    name: str, rows: Iterable[NumberedRow], columns: list[str], first: int, margin: int, size: int
+    name: str, rows: Callable[[], Iterator[NumberedRow]], columns: list[str], margin: int, size: int
 ) -> Iterator[Table]:
     end = margin + len(columns)
-    data = (entry for entry in _filled(rows) if entry[0] >= first)
+    data = rows()
     while entries := list(islice(data, min(size, _CHUNK_CELLS // max(end, 1)))):
         for number, row in entries:
             if (margin or len(row) > end) and not all(map(is_blank, row[:margin] + row[end:])):

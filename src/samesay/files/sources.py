@@ -1,5 +1,6 @@
 """Getting a file's bytes, and its lines, in a form that can be read more than once."""
 
+import codecs
 import gzip
 import io
 import os
@@ -22,7 +23,8 @@ MAX_LINE_CHARACTERS = 10_000_000
 
 _BLOCK = 1 << 18
 # Left to choose among every encoding there is, detection takes short Korean files for Chinese or Thai.
-_ENCODINGS = ["utf_8", "cp949", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_ENCODINGS = ["utf_8", "cp949", "cp1252", "utf_16", "utf_32"]
+_WIDE_ENCODINGS = ["utf_16_le", "utf_16_be"]
 
 
 def source_name(source: Source) -> str:
@@ -90,11 +92,15 @@ class TextFile:
     def _detect_encoding(self) -> str:
         self._stream.seek(0)
         while block := self._stream.read(_BLOCK) + self._stream.readline(MAX_LINE_CHARACTERS):
-            wide = b"\0" in block
+            wide = b"\0" in block or block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
             if wide or not block.isascii():
-                block += self._stream.read(len(block) % 2 if wide else 0)
+                if wide:
+                    block += self._stream.read(len(block) % 2)
+                else:  # Detection samples a few places, and lines of ASCII tell it nothing.
+                    block = b"\n".join(line for line in block.splitlines() if not line.isascii())
+                choices = _ENCODINGS + _WIDE_ENCODINGS * wide
                 found = from_bytes(
-                    block, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False
+                    block, cp_isolation=choices, threshold=0.4, preemptive_behaviour=False
                 ).best()
                 if found is None:
                     raise InputError(

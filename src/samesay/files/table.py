@@ -9,6 +9,8 @@ from samesay.errors import InputError
 from samesay.files.cells import Cell, Row, as_json, as_text, folded, is_blank, is_missing
 from samesay.text import check_text
 
+_MISSING = "the {} is missing. Fill it in or remove the row."
+
 
 @dataclass(frozen=True)
 class Table:
@@ -43,7 +45,7 @@ class Table:
         for position, cell in enumerate(texts):
             try:
                 if is_missing(cell):
-                    raise InputError("the text is missing. Fill it in or remove the row.")
+                    raise InputError(_MISSING.format("text"))
                 text = cell if isinstance(cell, list | dict | bytes) else as_text(cell)
                 texts[position] = check_text(text, "the text")
             except InputError as error:
@@ -52,11 +54,14 @@ class Table:
 
     def labels(self, column: int) -> list[str]:
         """A column as class labels, without outer white space."""
-        cells = self.cells(column)
-        for position, cell in enumerate(cells):
+        self.require(column, "label")
+        return [unicodedata.normalize("NFC", as_text(cell).strip()) for cell in self.cells(column)]
+
+    def require(self, column: int, what: str) -> None:
+        """Refuse a column that has an empty cell."""
+        for position, cell in enumerate(self.cells(column)):
             if is_blank(cell):
-                raise InputError(f"{self.where(position, column)}: the label is missing.")
-        return [unicodedata.normalize("NFC", as_text(cell).strip()) for cell in cells]
+                raise InputError(f"{self.where(position, column)}: {_MISSING.format(what)}")
 
     def take(self, positions: Iterable[int]) -> Self:
         """The rows at these positions, in this order."""
@@ -112,5 +117,5 @@ def _plain(values: Iterable[Cell]) -> Sequence[Cell]:
     """Python's own values in place of NumPy's."""
     if getattr(values, "dtype", None) == "float32":
         # By way of its shortest text, or 0.85 would be written as 0.8500000238418579.
-        return [float(str(value)) for value in values]
+        return [float(str(value)) if value == value else None for value in values]
     return [value.tolist() if hasattr(value, "tolist") else value for value in values]

@@ -8,7 +8,10 @@ import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from functools import partial
 from typing import IO, Any
+
+from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from samesay.errors import InputError
 from samesay.files.cells import Cell, NumberedRow, as_text, folded, is_missing
@@ -37,8 +40,6 @@ class SheetRows:
     """The rows of one sheet, numbered as the spreadsheet numbers them."""
 
     def __init__(self, stream: IO[bytes], name: str, sheet: str | None) -> None:
-        from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
         self._name = name
         self.remarks: list[str] = []
         with parsing(name, "a workbook"):
@@ -46,11 +47,12 @@ class SheetRows:
             if content.startswith(b"PK"):
                 _check_size(content, name)
             book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+            load = partial(book.get_sheet_by_name, load_merged_cells=False)
             if sheet is not None:
-                self._sheet = book.get_sheet_by_name(_named(book.sheet_names, sheet, name))
+                self._sheet = load(_named(book.sheet_names, sheet, name))
                 return
             sheets = [
-                book.get_sheet_by_name(entry.name)
+                load(entry.name)
                 for entry in book.sheets_metadata
                 if entry.typ == SheetTypeEnum.WorkSheet and entry.visible == SheetVisibleEnum.Visible
             ]
@@ -67,12 +69,15 @@ class SheetRows:
 
     def __iter__(self) -> Iterator[NumberedRow]:
         with parsing(self._name, "a workbook"):
-            for number, row in enumerate(self._sheet.iter_rows() if self._sheet.height else [], 1):
-                yield number, [_whole(cell) for cell in row]
+            rows: Iterable[Any] = self._sheet.iter_rows(preserve_errors=True) if self._sheet.height else ()
+            for number, row in enumerate(rows, 1):
+                yield number, [_as_shown(cell) for cell in row]
 
 
-def _whole(cell: Cell) -> Cell:
-    """A workbook stores 7 as 7.0."""
+def _as_shown(cell: Cell) -> Cell:
+    """A workbook stores 7 as 7.0, and #N/A as an object."""
+    if isinstance(cell, CellError):
+        return cell.value
     return (
         int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < _EXACT_INTEGERS else cell
     )

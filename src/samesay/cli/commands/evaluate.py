@@ -6,7 +6,15 @@ from typing import Annotated
 import typer
 
 from samesay.cli.console import note, progress_bar, say_json, show
-from samesay.cli.options import FileOptions, Json, LeftColumn, ModelOptions, RatingColumn, RightColumn
+from samesay.cli.options import (
+    FileOptions,
+    Json,
+    LeftColumn,
+    ModelOptions,
+    RatingColumn,
+    RatingScale,
+    RightColumn,
+)
 
 
 def command(
@@ -18,10 +26,7 @@ def command(
     left: LeftColumn = None,
     right: RightColumn = None,
     rating: RatingColumn = None,
-    scale: Annotated[
-        float | None,
-        typer.Option("--scale", metavar="TOP", help="The best possible rating; by default 1, 5, 10 or 100."),
-    ] = None,
+    scale: RatingScale = None,
     worst: Annotated[
         int, typer.Option("--worst", metavar="N", min=0, help="How many worst pairs to list.")
     ] = 5,
@@ -32,10 +37,9 @@ def command(
     json: Json = False,
 ) -> None:
     """Measure how well scores agree with people's ratings."""
-    from samesay.evaluation import evaluate
+    from samesay.evaluation.evaluating import evaluate, rated_pairs
     from samesay.evaluation.plot import check_plot, save_plot
     from samesay.files.columns import find_rated_pair
-    from samesay.files.ratings import read_ratings
     from samesay.files.writing import check_destination
 
     if plot is not None:
@@ -43,13 +47,12 @@ def command(
         check_destination(plot, file)
     table = files.read(file, left, right, rating)
     columns = find_rated_pair(table, left, right, rating)
-    lefts, rights = map(table.texts, columns[:2])
-    ratings = read_ratings(table, columns[2], scale)
+    pairs = rated_pairs(table, columns, scale)
     note("Comparing '{}' with '{}', against '{}'.".format(*(table.keys[column] for column in columns)))
 
     measure = model.load()
     with progress_bar("Reading texts", 2 * len(table)) as advance:
-        evaluation = evaluate(lefts, rights, ratings, measure, worst=worst, seed=seed, progress=advance)
+        evaluation = evaluate(*pairs, measure, worst=worst, seed=seed, progress=advance)
     if json:
         result = evaluation.to_dict()
         result["worst"] = [{"row": table.numbers[miss["position"]], **miss} for miss in result["worst"]]

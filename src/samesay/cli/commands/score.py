@@ -1,5 +1,6 @@
 """`samesay score`: two texts, or each pair of a file."""
 
+import math
 from collections.abc import Generator
 from contextlib import closing
 from pathlib import Path
@@ -98,4 +99,9 @@ def _scored(
     with progress_bar("Scoring pairs", total) as advance:
         for chunk in file.chunks():
             lefts, rights = map(chunk.texts, columns)
-            yield chunk.with_columns({"score": measure.score(lefts, rights, advance)})
+            scores = measure.score(lefts, rights, advance)
+            # Two empty cells are no pair, and a score of 1 would pass them off as a match.
+            scores[
+                [not (left.strip() or right.strip()) for left, right in zip(lefts, rights, strict=True)]
+            ] = math.nan
+            yield chunk.with_columns({"score": scores})
