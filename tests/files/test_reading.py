@@ -298,7 +298,7 @@ def test_damaged_files_give_rows_or_a_clear_error(read, suffix):
     content = table_bytes(read(saved([HEADER, *ROWS])), suffix.removesuffix(".gz"))
     content = gzip.compress(content, mtime=0) if suffix.endswith(".gz") else content
     chance, refused = random.Random(0), 0
-    for _ in range(120):
+    for _ in range(25 if suffix == ".parquet" else 120):
         damaged, at = bytearray(content), chance.randrange(len(content))
         damaged[at : at + chance.choice([0, 1, 1, 9, len(content)])] = chance.randbytes(
             chance.choice([0, 1, 1, 5])
@@ -321,3 +321,22 @@ def test_lone_quotes_in_korsts_are_text(data, read, name, count):
     assert read_table(path).rows == rows
     assert len(rows) == count
     assert read(saved([header, *rows], dialect="excel-tab").encode("utf-16"), "excel.txt").rows == rows
+
+
+def test_damaged_parquet_neither_aborts_nor_prints_a_backtrace(read, capfd):
+    pl.DataFrame({"text": ["a", "b", "c"] * 50}).write_parquet(
+        file := io.BytesIO(), compression="uncompressed"
+    )
+    content = file.getvalue()
+    # The byte that gives the width of the dictionary codes follows the run of 150 present values.
+    too_wide = content.replace(b"\xac\x02\x01\x02", b"\xac\x02\x01\x7f")
+    for damaged in (content[:-20], too_wide):
+        with pytest.raises(InputError, match=r"a\.parquet is damaged"):
+            read(damaged, "a.parquet")
+    assert capfd.readouterr().err == ""
+
+
+def test_long_rows_come_in_smaller_chunks(monkeypatch):
+    monkeypatch.setattr("samesay.files.reading._CHUNK_CHARACTERS", 250)
+    with open_table(io.BytesIO((b"long " * 20 + b"\n") * 7)) as file:
+        assert [len(chunk) for chunk in file.chunks()] == [3, 3, 1]

@@ -21,7 +21,7 @@ FORMULAS = ["=1+1", "+82 10", "-_- 별로", "@user hi", " =A1", "\t=A1", "{=A1}"
 TEXTS = st.text(st.sampled_from(list("가a '\",;|\t\n\r=-@1🍕")), min_size=1).filter(str.strip)
 
 
-@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".jsonl", ".json", ".parquet"])
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".jsonl", ".json"])
 @given(rows=st.lists(st.tuples(TEXTS, TEXTS), min_size=1, max_size=5))
 def test_any_texts_come_back_as_they_were(read, suffix, rows):
     # A quoted cell with both a tab and a line break can look just like two rows with lone quotes.

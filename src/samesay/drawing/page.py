@@ -3,7 +3,7 @@
 from importlib.resources import files
 
 from samesay.drawing.diagram import colour_class, link_diagram, safe
-from samesay.drawing.pieces import SIDES, cut, numbered_links, signed
+from samesay.drawing.pieces import SIDES, cut, link_shares, numbered_links, signed
 from samesay.explanation import Explanation, Side
 
 
@@ -78,20 +78,16 @@ def _parts(explanation: Explanation) -> str:
 def _links(explanation: Explanation) -> str:
     if not explanation.links:
         return ""
-    names = list(dict.fromkeys(name for link in explanation.links for name in link.parts))
-    rows = "".join(
-        f'<tr class="{colour_class(number)}"><td><span class="tag">{number}</span></td>'
-        f"<td>{safe(link.left.text)}</td><td>{safe(link.right.text)}</td>"
-        f'<td class="number">{_bar(link.score)} {link.score:.2f}</td>'
-        + "".join(
-            f'<td class="number share">{signed(link.parts[name], 2) if name in link.parts else ""}</td>'
-            for name in names
+    rows = []
+    for number, link in numbered_links(explanation):
+        rows.append(
+            f'<tr class="{colour_class(number)}"><td><span class="tag">{number}</span></td>'
+            f"<td>{safe(link.left.text)}</td><td>{safe(link.right.text)}</td>"
+            f'<td class="number">{_bar(link.score)} {link.score:.2f}</td></tr>'
         )
-        + "</tr>"
-        for number, link in numbered_links(explanation)
-    )
-    headings = "".join(f'<th class="number">{safe(name)}</th>' for name in ["Match", *names])
+        if shares := ", ".join(f"<span>{safe(share)}</span>" for share in link_shares(link)):
+            rows.append(f'<tr class="shares"><td></td><td colspan="3">{shares}</td></tr>')
     return (
-        f'<div class="links"><table><thead><tr><th>Link</th><th>A</th><th>B</th>{headings}</tr></thead>'
-        f"<tbody>{rows}</tbody></table></div>"
+        '<div class="links"><table><thead><tr><th>Link</th><th>A</th><th>B</th><th class="number">Match</th>'
+        f"</tr></thead><tbody>{''.join(rows)}</tbody></table></div>"
     )

@@ -50,3 +50,8 @@ def cut(explanation: Explanation, side: Side) -> list[Piece]:
 def signed(value: float, places: int = 4) -> str:
     """A number with its sign, and no minus on what rounds to zero."""
     return f"{value:+z.{places}f}".replace("-", "−")
+
+
+def link_shares(link: Link) -> list[str]:
+    """The parts of a link's score that show at two places."""
+    return [f"{name} {signed(share, 2)}" for name, share in link.parts.items() if round(share, 2)]

@@ -3,7 +3,7 @@
 from rich.cells import cell_len
 from rich.text import Text
 
-from samesay.drawing.pieces import SIDES, cut, numbered_links, signed
+from samesay.drawing.pieces import SIDES, cut, link_shares, numbered_links, signed
 from samesay.drawing.printable import printable
 from samesay.explanation import Explanation, Side
 
@@ -73,9 +73,8 @@ def _links(explanation: Explanation) -> list[Text]:
             " " * (right_width - cell_len(right)),
             f"  {link.score:.2f}",
         )
-        if link.parts:
-            shares = ", ".join(f"{printable(name)} {signed(share, 2)}" for name, share in link.parts.items())
-            line.append(f"  {shares}", "dim")
+        if shares := link_shares(link):
+            line.append(f"  {', '.join(map(printable, shares))}", "dim")
         lines.append(line)
     return lines
 

@@ -17,6 +17,7 @@ SUFFIX_SEPARATORS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 _LINES = "\uffff"  # Not a character, so a file separated by it has one column.
 _SPELLED = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "none": _LINES}
 _SAMPLE_LINES = 300
+_SAMPLE_WIDTH = 200_000
 _DECLARATION = re.compile(r'"?sep=(.)"?[\r\n]+')
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
@@ -41,7 +42,7 @@ class DelimitedRows:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
         self._text = text
         usual = SUFFIX_SEPARATORS.get(suffix)
-        sample = list(islice(filter(str.strip, text), _SAMPLE_LINES))
+        sample = [line[:_SAMPLE_WIDTH] for line in islice(filter(str.strip, text), _SAMPLE_LINES)]
         if sample and sample[0].startswith("\0"):
             raise InputError(f"{text.name} is not a text file: it starts with a zero byte.")
         self._declared = _DECLARATION.fullmatch(sample[0]) if sample else None
@@ -59,7 +60,7 @@ class DelimitedRows:
         try:
             for row in reader:
                 if number > 1 or not self._declared:
-                    yield number, [_unguard(cell) for cell in row]
+                    yield number, [_unguard(cell) if "'" in cell else cell for cell in row]
                 number = reader.line_num + 1
         except csv.Error as error:
             raise InputError(

@@ -2,30 +2,53 @@
 
 import datetime
 import io
-from collections.abc import Iterable, Iterator
-from typing import IO, Any
+import sys
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import ExitStack, closing
+from subprocess import DEVNULL, PIPE, Popen
+from typing import IO, Any, cast
 
 from arro3.core import Array, ChunkedArray, DataType, Field, RecordBatch, Schema
 from arro3.core import Table as ArrowTable
-from arro3.io import read_parquet, write_parquet
+from arro3.io import read_ipc_stream, write_parquet
 
 from samesay.files.cells import Cell, as_text
-from samesay.files.sources import parsing
+from samesay.files.sources import parsing, spooled
 from samesay.files.table import Table
 
 _EPOCH = datetime.datetime(1970, 1, 1)
 
+# The decoder aborts its whole process on some damaged files, so it gets a process of its own.
+_DECODER = """
+import sys
+from arro3.io import read_parquet, write_ipc_stream
+batches = read_parquet(sys.stdin.buffer, batch_size=int(sys.argv[1]))
+write_ipc_stream(batches, sys.stdout.buffer, compression=None)
+"""
+
 
 def parquet_chunks(stream: IO[bytes], name: str, rows_at_once: int) -> Iterator[Table]:
-    with parsing(name, "a Parquet file"):
-        stream.seek(0)
-        # The reader seeks about from the end, which a gzip stream does slowly if at all.
-        source = stream if isinstance(stream, io.BufferedReader) else stream.read()
-        done = 0
-        for batch in read_parquet(source, batch_size=rows_at_once):
+    done = 0
+    with parsing(name, "a Parquet file"), closing(_decoded(stream, rows_at_once)) as batches:
+        for batch in batches:
             rows = [list(row) for row in zip(*(column.to_pylist() for column in batch.columns), strict=True)]
             yield Table(name, batch.column_names, rows, list(range(done + 1, done + len(rows) + 1)), [batch])
             done += len(rows)
+
+
+def _decoded(stream: IO[bytes], rows_at_once: int) -> Generator[RecordBatch, None, None]:
+    with ExitStack() as stack:
+        if not isinstance(stream, io.BufferedReader | io.BufferedRandom):
+            stream.seek(0)
+            stream = stack.enter_context(spooled(stream))
+        command = [sys.executable, "-P", "-c", _DECODER, str(rows_at_once)]
+        decoder = stack.enter_context(Popen(command, stdin=stream, stdout=PIPE, stderr=DEVNULL))
+        stack.callback(decoder.kill)
+        output = cast(io.BufferedReader, decoder.stdout)
+        if output.peek(1):
+            yield from read_ipc_stream(output)
+        if decoder.wait():
+            raise ValueError("it cannot be decoded.")
 
 
 def take_rows(batches: list[RecordBatch], positions: list[int]) -> list[RecordBatch]:
@@ -49,7 +72,7 @@ def write_parquet_file(stream: IO[bytes], tables: Iterable[Table]) -> None:
         fields, arrays = [kept.field(column) for column in range(kept.num_columns)], list(kept.columns)
     for name, values in cells.items():
         array = _array(values)
-        fields.append(Field(name, array.type, nullable=True))
+        fields.append(Field(name.replace("\0", ""), array.type, nullable=True))
         arrays.append(ChunkedArray([array]))
     schema = Schema(fields, metadata=batches[0].schema.metadata if batches else None)
     write_parquet(ArrowTable.from_arrays(arrays, schema=schema), stream, compression="zstd(3)")

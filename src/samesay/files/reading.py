@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
 from itertools import islice
+from operator import length_hint
 from pathlib import PurePath
 from typing import IO, Any
 
@@ -21,6 +22,7 @@ MAX_COLUMNS = 16_384
 MAX_CELLS_IN_MEMORY = 100_000_000
 
 _CHUNK_CELLS = 2_000_000
+_CHUNK_CHARACTERS = 20_000_000
 _SAMPLE_ROWS = 500
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _BINARY_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".ods", ".parquet", ".pq")
@@ -131,12 +133,10 @@ def _open(
 def _with_header(
     name: str, rows: Iterable[NumberedRow], header: bool | None, names: Sequence[str], remarks: list[str]
 ) -> TableFile:
-    sample = []
-    for number, row in islice(_filled(rows), _SAMPLE_ROWS):
-        _check_width(name, len(row))
-        sample.append((number, row))
+    sample = next(_batches(_filled(rows), _SAMPLE_ROWS), None)
     if not sample:
         raise InputError(f"{name} is empty.")
+    _check_width(name, max(len(row) for _, row in sample))
     top = find_top(sample, header, names)
     number, first = sample[top.titles]
     body = [row for _, row in sample[top.titles :]]
@@ -162,8 +162,7 @@ def _chunks(
     name: str, rows: Callable[[], Iterator[NumberedRow]], columns: list[str], margin: int, size: int
 ) -> Iterator[Table]:
     end = margin + len(columns)
-    data = rows()
-    while entries := list(islice(data, min(size, _CHUNK_CELLS // max(end, 1)))):
+    for entries in _batches(rows(), min(size, _CHUNK_CELLS // max(end, 1))):
         for number, row in entries:
             if (margin or len(row) > end) and not all(map(is_blank, row[:margin] + row[end:])):
                 raise InputError(
@@ -174,6 +173,19 @@ def _chunks(
             if margin or len(row) != end:
                 row[:] = (row + [None] * (end - len(row)))[margin:end]
         yield Table(name, columns, [row for _, row in entries], [number for number, _ in entries])
+
+
+def _batches(rows: Iterable[NumberedRow], size: int) -> Iterator[list[NumberedRow]]:
+    """`size` rows at a time, or fewer where they are long."""
+    batch, characters = [], 0
+    for entry in rows:
+        batch.append(entry)
+        characters += len(entry[1]) + sum(map(length_hint, entry[1]))
+        if len(batch) == size or characters > _CHUNK_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
 
 
 def _filled(rows: Iterable[NumberedRow]) -> Iterator[NumberedRow]:

@@ -47,12 +47,19 @@ def open_bytes(source: Source, name: str) -> Iterator[IO[bytes]]:
             except OSError as error:
                 raise InputError(f"Cannot read {name}: {error.strerror}.") from None
         if not stream.seekable() or stream.tell():
-            copy = stack.enter_context(tempfile.TemporaryFile())
-            shutil.copyfileobj(stream, copy)
-            stream = copy
+            stream = stack.enter_context(spooled(stream))
         if first_bytes(stream).startswith(b"\x1f\x8b"):
             stream = cast(IO[bytes], stack.enter_context(gzip.GzipFile(fileobj=stream, mode="rb")))
         yield stream
+
+
+@contextmanager
+def spooled(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    """The rest of a stream, in a temporary file."""
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(stream, copy)
+        copy.seek(0)
+        yield copy
 
 
 def first_bytes(stream: IO[bytes]) -> bytes:
@@ -78,7 +85,7 @@ def parsing(name: str, kind: str) -> Iterator[None]:
     except (SamesayError, KeyboardInterrupt, GeneratorExit, MemoryError):
         raise
     except BaseException as error:  # A panic in a Rust library is not an Exception.
-        raise InputError(f"{name} is damaged, or is not {kind}: {str(error)[:200]}") from None
+        raise InputError(f"{name} is damaged, or is not {kind}: {error!s:.200}") from None
 
 
 class TextFile:

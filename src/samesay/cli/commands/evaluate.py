@@ -51,7 +51,7 @@ def command(
     note("Comparing '{}' with '{}', against '{}'.".format(*(table.keys[column] for column in columns)))
 
     measure = model.load()
-    with progress_bar("Reading texts", 2 * len(table)) as advance:
+    with progress_bar("Scoring texts", 2 * len(table)) as advance:
         evaluation = evaluate(*pairs, measure, worst=worst, seed=seed, progress=advance)
     if json:
         result = evaluation.to_dict()
