@@ -11,17 +11,36 @@ if TYPE_CHECKING:
     from samesay.explanation import Explanation, Link, Span
     from samesay.measure import Measure
     from samesay.models import explain, load, score
+    from samesay.tasks.classifying import Classifier, Example, Prediction, classify
+    from samesay.tasks.clustering import Clustering, cluster
+    from samesay.tasks.collection import Collection
+    from samesay.tasks.deduping import Deduplication, Removed, Spared, dedupe
+    from samesay.tasks.index import Index
+    from samesay.tasks.searching import Hit
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Classifier",
+    "Clustering",
+    "Collection",
+    "Deduplication",
+    "Example",
     "Explanation",
+    "Hit",
+    "Index",
     "InputError",
     "Link",
     "Measure",
     "ModelError",
+    "Prediction",
+    "Removed",
     "SamesayError",
     "Span",
+    "Spared",
+    "classify",
+    "cluster",
+    "dedupe",
     "explain",
     "load",
     "score",
@@ -32,6 +51,12 @@ _HOMES = {
     "explanation": ("Explanation", "Link", "Span"),
     "measure": ("Measure",),
     "models": ("explain", "load", "score"),
+    "tasks.classifying": ("Classifier", "Example", "Prediction", "classify"),
+    "tasks.clustering": ("Clustering", "cluster"),
+    "tasks.collection": ("Collection",),
+    "tasks.deduping": ("Deduplication", "Removed", "Spared", "dedupe"),
+    "tasks.index": ("Index",),
+    "tasks.searching": ("Hit",),
 }
 
 

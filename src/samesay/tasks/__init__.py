@@ -1,0 +1,1 @@
+"""Search, dedupe, cluster and classify, each written once for every measure."""

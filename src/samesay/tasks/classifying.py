@@ -1,0 +1,162 @@
+"""Labelling texts by a vote of their nearest examples."""
+
+from collections.abc import Hashable, Iterable, Mapping, Set
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from samesay.blend import Blend
+from samesay.errors import InputError
+from samesay.measure import Measure, Progress, ignore_progress
+from samesay.models import ModelLike
+from samesay.tasks.collection import Collection, check_count, check_threshold, collect
+from samesay.tasks.neighbours import best_matches, finder_of
+from samesay.tasks.searching import as_rows
+from samesay.tasks.voting import VOTERS, Ballots, fit_vote
+from samesay.text import check_texts, normalise
+
+_DEEPEST = 512
+_TRIALS = 1000
+_WEIGHTS = np.linspace(0, 1, 11)
+
+
+@dataclass(frozen=True)
+class Example:
+    """A labelled example, and its score against the text."""
+
+    position: int
+    text: str
+    label: Any
+    score: float
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """`label` is None for "none of these". `confidence` estimates the chance that the label is right."""
+
+    label: Any
+    confidence: float
+    nearest: list[Example]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values, ready for JSON."""
+        return {**vars(self), "nearest": [dict(vars(example)) for example in self.nearest]}
+
+
+class Classifier:
+    """Labelled examples, and how their votes count. That is learnt by predicting each from the others."""
+
+    model: Measure
+    """With `blend`, it has the weight that suits the examples."""
+
+    def __init__(
+        self,
+        examples: Iterable[str],
+        labels: Iterable[Hashable],
+        model: ModelLike | None = None,
+        *,
+        progress: Progress | None = None,
+    ) -> None:
+        texts = examples if isinstance(examples, Collection) else check_texts(examples, "examples")
+        self.labels = _check_labels(labels, len(texts))
+        for position, text in enumerate(texts):
+            if not normalise(text):
+                raise InputError(f"Position {position} of `examples` is empty.")
+        (given,) = collect(model, progress, examples=texts)
+        numbers = {label: number for number, label in enumerate(dict.fromkeys(self.labels))}
+        self._classes = list(numbers)
+        self._ballots = Ballots.count(given.entries, np.array([numbers[label] for label in self.labels]))
+        self._given_model = given.model
+
+        asking, found, scores = _trials(given)
+        options = {given.model: scores}
+        if isinstance(blend := given.model, Blend):
+            parts = blend.components(
+                given.prepared, given.prepared, asking.repeat(found.shape[1]), found.ravel()
+            )
+            meaning, structure = (parts[name].reshape(found.shape) for name in ("meaning", "structure"))
+            for weight in _WEIGHTS.round(2):
+                options[Blend(blend.meaning, blend.structure, weight)] = (
+                    weight * meaning + (1 - weight) * structure
+                )
+        choice, self._vote = fit_vote(self._ballots, asking, found, list(options.values()))
+        self.model = list(options)[choice]
+        self._examples = replace(given, model=self.model)
+        self._finder = finder_of(self._examples)
+
+    def predict(
+        self, texts: Iterable[str], *, threshold: float = 0.0, k: int = 3, progress: Progress | None = None
+    ) -> list[Prediction]:
+        """A prediction for each text, with its `k` nearest examples.
+
+        The label is None if the text is empty, or if no example of the winning label scores `threshold`.
+        """
+        threshold, k = check_threshold(threshold), check_count(k, "k")
+        queries = replace(collect(self._given_model, progress, texts=texts)[0], model=self.model)
+        predictions: list[Prediction] = []
+        matches = best_matches(queries, self._examples, self._finder, max(VOTERS, k), deepest=_DEEPEST)
+        for entries, found, scores in matches:
+            winners, chances, best = self._vote.decide(self._ballots, found[:, :VOTERS], scores[:, :VOTERS])
+            for at, entry in enumerate(entries.tolist()):
+                nearest = [] if queries.empty[entry] else self._nearest(found[at, :k], scores[at, :k], k)
+                if nearest and best[at] >= threshold:
+                    predictions.append(Prediction(self._classes[winners[at]], float(chances[at]), nearest))
+                else:
+                    predictions.append(Prediction(None, 0.0, nearest))
+            (progress or ignore_progress)(int(queries.rows.lengths[entries].sum()))
+        return [predictions[entry] for entry in queries.entries.tolist()]
+
+    def _nearest(self, entries: np.ndarray, scores: np.ndarray, count: int) -> list[Example]:
+        return [
+            Example(row, self._examples.texts[row], self.labels[row], score)
+            for row, score in as_rows(self._examples, entries, scores, count)
+        ]
+
+
+def classify(
+    texts: Iterable[str],
+    examples: Iterable[str],
+    labels: Iterable[Hashable],
+    model: ModelLike | None = None,
+    *,
+    threshold: float = 0.0,
+    k: int = 3,
+    progress: Progress | None = None,
+) -> list[Prediction]:
+    """Label each text as its nearest examples are labelled. See `Classifier.predict`."""
+    check_threshold(threshold), check_count(k, "k")
+    if isinstance(texts, Collection):
+        model = texts.model if model is None else model
+    else:
+        texts = check_texts(texts)
+    classifier = Classifier(examples, labels, model, progress=progress)
+    return classifier.predict(texts, threshold=threshold, k=k, progress=progress)
+
+
+def _trials(examples: Collection) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A sample of the examples, each with its best matches among the others, and their scores."""
+    size = len(examples.prepared)
+    asking = np.sort(np.random.default_rng(0).permutation(size)[:_TRIALS])
+    # More than will vote, since another weight of a blend ranks them differently.
+    count = min(size, 1 + VOTERS * (3 if isinstance(examples.model, Blend) else 1))
+    matches = best_matches(examples, examples, finder_of(examples), count, asking=asking, deepest=4 * VOTERS)
+    asking, found, scores = map(np.concatenate, zip(*matches, strict=True))
+    others = np.argsort(found == asking[:, None], axis=1, kind="stable")[:, :-1]
+    return asking, np.take_along_axis(found, others, 1), np.take_along_axis(scores, others, 1)
+
+
+def _check_labels(labels: Iterable[Hashable], examples: int) -> list[Any]:
+    unordered = isinstance(labels, Mapping | Set) or hasattr(labels, "columns")
+    if isinstance(labels, str | bytes) or unordered or not isinstance(labels, Iterable):
+        raise InputError(f"`labels` must be a sequence, not a {type(labels).__name__}.")
+    plain = [label.item() if isinstance(label, np.generic) else label for label in labels]
+    if len(plain) != examples:
+        raise InputError(f"There are {examples:,} examples but {len(plain):,} labels.")
+    if not plain:
+        raise InputError("There are no examples to learn from.")
+    for position, label in enumerate(plain):
+        # NaN, and pandas' NA, are not equal to themselves.
+        if label is None or not isinstance(label, Hashable) or (label == label) is not True:
+            raise InputError(f"Position {position} of `labels` is not a label: found {label!r:.40}.")
+    return plain

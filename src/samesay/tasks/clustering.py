@@ -1,0 +1,164 @@
+"""Sorting texts into groups, by a threshold or into a given number."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from samesay.errors import InputError
+from samesay.measure import Progress, ignore_progress
+from samesay.models import ModelLike
+from samesay.prepared import Ragged
+from samesay.tasks.collection import Collection, check_count, check_threshold, collect
+from samesay.tasks.leaders import follow_leaders
+from samesay.tasks.linkage import divide
+from samesay.tasks.neighbours import best_matches, finder_of
+
+DEFAULT_THRESHOLD = 0.6
+
+_LINKS = 20
+_SHARPNESS = 2
+# Pairs scored for the graph: small collections can afford to look deeper for each text's links.
+_PAIR_BUDGET = 500_000
+_CONTENDERS, _JUDGES = 12, 48
+
+
+@dataclass(frozen=True)
+class Clustering:
+    """Clusters are numbered from 0, the largest first."""
+
+    labels: list[int]
+    """The cluster of each text."""
+
+    representatives: list[int]
+    """For each cluster, the position of its most typical text."""
+
+    scores: list[float]
+    """Each text's score against the representative of its cluster."""
+
+    texts: list[str] = field(repr=False)
+
+    @property
+    def members(self) -> list[list[int]]:
+        """The positions in each cluster: its representative, then the rest by falling score."""
+        members: list[list[int]] = [[position] for position in self.representatives]
+        for position in np.argsort(-np.array(self.scores), kind="stable").tolist():
+            if position != self.representatives[self.labels[position]]:
+                members[self.labels[position]].append(position)
+        return members
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values, ready for JSON."""
+        return {"labels": self.labels, "representatives": self.representatives, "scores": self.scores}
+
+
+def cluster(
+    texts: Iterable[str],
+    clusters: int | None = None,
+    *,
+    threshold: float | None = None,
+    model: ModelLike | None = None,
+    progress: Progress | None = None,
+) -> Clustering:
+    """Make `clusters` groups, or as many as it takes for each text to pass `threshold` against its
+    group's representative. Empty texts get one more group, of their own.
+
+    `progress` counts each text as it is prepared (unless it is in a `Collection`), then as it is compared.
+    """
+    if clusters is not None and threshold is not None:
+        raise InputError("Give a number of clusters or a threshold, not both.")
+    clusters = None if clusters is None else check_count(clusters, "clusters")
+    threshold = check_threshold(DEFAULT_THRESHOLD if threshold is None else threshold)
+    (collection,) = collect(model, progress, texts=texts)
+    distinct = len(collection.prepared)
+    if clusters is not None and clusters > distinct:
+        raise InputError(f"Cannot make {clusters:,} clusters of {distinct:,} different texts.")
+    if not distinct:
+        return Clustering([], [], [], [])
+
+    report = progress or ignore_progress
+    if clusters is None:
+        centres = _by_threshold(collection, threshold, report)
+    elif collection.empty.any() and distinct > 1:
+        # Empty texts are like nothing else, so they would use up one of the clusters.
+        centres, filled = np.arange(distinct), np.flatnonzero(~collection.empty)
+        rest = collection.take(np.flatnonzero(~collection.empty[collection.entries]))
+        report(len(collection) - len(rest))
+        centres[filled] = filled[_by_count(rest, min(clusters, len(filled)), report)]
+    else:
+        centres = _by_count(collection, clusters, report)
+    scores = collection.model.compare(collection.prepared, collection.prepared, np.arange(distinct), centres)
+    used, labels, sizes = np.unique(centres[collection.entries], return_inverse=True, return_counts=True)
+    order = np.argsort(-sizes, kind="stable")
+    return Clustering(
+        order.argsort()[labels].tolist(),
+        collection.first_rows[used[order]].tolist(),
+        scores[collection.entries].tolist(),
+        collection.texts,
+    )
+
+
+def _links(collection: Collection, count: int, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    """Each entry's best matches, itself among them, and their scores."""
+    size = len(collection.prepared)
+    finder = finder_of(collection, queries=size)
+    neighbours, scores = [], []
+    for entries, found, scored in best_matches(
+        collection, collection, finder, count + 1, deepest=_PAIR_BUDGET // size
+    ):
+        neighbours.append(found)
+        scores.append(scored)
+        progress(int(collection.rows.lengths[entries].sum()))
+    return np.concatenate(neighbours), np.concatenate(scores)
+
+
+def _by_threshold(collection: Collection, threshold: float, progress: Progress) -> np.ndarray:
+    """The representative of each entry. Texts in the thick of a group get the first chance to lead it."""
+    neighbours, scores = _links(collection, _LINKS // 2, progress)
+    support = (collection.rows.lengths[neighbours] * scores * (scores >= threshold)).sum(axis=1)
+    order = np.argsort(-support, kind="stable")
+    following = follow_leaders(collection, order, threshold, lambda entry, close: True, ignore_progress)
+
+    centres, held = np.arange(len(order)), np.ones(len(order))
+    for entry, close in following.items():
+        centres[entry], held[entry] = close
+    # A leader that came later may suit a text better.
+    followers = np.array(sorted(following), np.int64)
+    leaders = finder_of(collection, np.unique(centres), len(followers))
+    for entries, found, scored in best_matches(
+        collection, collection, leaders, 1, asking=followers, deepest=8
+    ):
+        better = scored[:, 0] > held[entries]
+        centres[entries[better]] = found[better, 0]
+    return centres
+
+
+def _by_count(collection: Collection, clusters: int, progress: Progress) -> np.ndarray:
+    """The representative of each entry."""
+    neighbours, scores = _links(collection, _LINKS, progress)
+    labels = divide(neighbours, scores**_SHARPNESS + 1e-6, clusters)
+    centres = _medoids(collection, labels)
+    if len(centres) > clusters:
+        # No link joins these groups, so their representatives are clustered in turn.
+        order = centres.argsort()
+        above = _by_count(collection.take(collection.first_rows[centres[order]]), clusters, ignore_progress)
+        labels = np.unique(above, return_inverse=True)[1][order.argsort()[labels]]
+        centres = _medoids(collection, labels)
+    return centres[labels]
+
+
+def _medoids(collection: Collection, labels: np.ndarray) -> np.ndarray:
+    """Of the entries nearest each group's mean key, the one that scores best against a spread of its rows."""
+    groups = Ragged.from_lengths(np.argsort(labels, kind="stable"), np.bincount(labels))
+    copies = collection.rows.lengths
+    medoids = groups.values[groups.offsets[:-1]]
+    for group in np.flatnonzero(groups.lengths > 1):
+        members = groups.run(group)
+        keys, weights = collection.keys[members].astype(np.float64), copies[members]
+        contenders = np.sort(members[np.argsort(-(keys @ (weights @ keys)), kind="stable")[:_CONTENDERS]])
+        rows = members.repeat(weights)
+        judges = rows[np.linspace(0, len(rows) - 1, min(len(rows), _JUDGES)).astype(np.int64)]
+        scores = collection.model.compare_all(*map(collection.prepared.take, (contenders, judges)))
+        medoids[group] = contenders[scores.sum(axis=1, dtype=np.float64).argmax()]
+    return medoids

@@ -1,0 +1,149 @@
+"""Texts prepared once, for any number of tasks."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Integral, Real
+from typing import Self
+
+import numpy as np
+
+from samesay.errors import InputError, ModelError
+from samesay.measure import Measure, Progress, ignore_progress
+from samesay.models import DEFAULT_MODEL, ModelLike, resolve
+from samesay.parallel import map_threads, thread_count
+from samesay.prepared import Prepared, Ragged
+from samesay.text import check_texts, distinct_texts
+
+KEY_SCALE = 127
+_KEYS_AT_ONCE = 1024
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Collection:
+    """Texts and what a model made of them. Pass one in place of texts to run a task again without that work.
+
+    Copies of a text share one *entry* of `prepared`, so tasks work on entries and report on rows.
+    """
+
+    model: Measure
+    texts: list[str]
+    entries: np.ndarray
+    """The entry of each row. Entries are numbered in the order of their first rows."""
+
+    prepared: Prepared
+
+    @classmethod
+    def build(
+        cls, texts: Iterable[str], model: ModelLike = DEFAULT_MODEL, *, progress: Progress | None = None
+    ) -> Self:
+        """Prepare the texts. `progress` is called with counts of texts."""
+        rows = check_texts(texts)
+        distinct, entries = distinct_texts(rows)
+        measure, report = resolve(model), progress or ignore_progress
+        report(len(rows) - len(distinct))
+        return cls(measure, rows, np.array(entries, np.int64), measure.prepare(distinct, report))
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        if len(parts) == 1:
+            return parts[0]
+        starts = np.cumsum([0, *(len(part.prepared) for part in parts[:-1])])
+        entries = np.concatenate([part.entries + start for part, start in zip(parts, starts, strict=True)])
+        texts = [text for part in parts for text in part.texts]
+        return cls._tidy(parts[0].model, texts, entries, Prepared.concatenate([p.prepared for p in parts]))
+
+    def take(self, rows: np.ndarray) -> Self:
+        return self._tidy(self.model, [self.texts[row] for row in rows], self.entries[rows], self.prepared)
+
+    @classmethod
+    def _tidy(cls, model: Measure, texts: list[str], entries: np.ndarray, prepared: Prepared) -> Self:
+        """Drop entries that are repeated or unused, and number the rest by their first rows."""
+        _, firsts, found = np.unique(
+            prepared.fixed["fingerprint"][entries], return_index=True, return_inverse=True
+        )
+        used = entries[np.sort(firsts)]
+        if not np.array_equal(used, np.arange(len(prepared))):
+            prepared = prepared.take(used)
+        return cls(model, texts, firsts.argsort().argsort()[found], prepared)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.texts)
+
+    def __repr__(self) -> str:
+        return f"<samesay collection of {len(self):,} texts, prepared by {self.model.name!r}>"
+
+    @property
+    def threads(self) -> int:
+        return thread_count(getattr(self.model, "threads", None))
+
+    @cached_property
+    def rows(self) -> Ragged:
+        """The rows of each entry, in order."""
+        counts = np.bincount(self.entries, minlength=len(self.prepared))
+        return Ragged.from_lengths(np.argsort(self.entries, kind="stable"), counts)
+
+    @cached_property
+    def first_rows(self) -> np.ndarray:
+        return self.rows.values[self.rows.offsets[:-1]]
+
+    @cached_property
+    def empty(self) -> np.ndarray:
+        """Whether each entry is the empty text."""
+        return self.prepared.fixed["fingerprint"] == 0
+
+    @cached_property
+    def keys(self) -> np.ndarray:
+        """The model's key for each entry, in bytes. Their dot products are exact on any machine."""
+
+        def make(start: int) -> np.ndarray:
+            keys = self.model.keys(_window(self.prepared, start, start + _KEYS_AT_ONCE))
+            return np.rint(keys * KEY_SCALE).astype(np.int8)
+
+        starts = range(0, len(self.prepared) or 1, _KEYS_AT_ONCE)
+        return np.concatenate(list(map_threads(make, starts, self.threads)))
+
+
+def _window(prepared: Prepared, start: int, stop: int) -> Prepared:
+    """Like `take` for a range, but it copies nothing, so a mapped file is read only where it is used."""
+    ragged = {}
+    for name, runs in prepared.ragged.items():
+        offsets = runs.offsets[start : stop + 1]
+        ragged[name] = Ragged(runs.values[offsets[0] : offsets[-1]], offsets - offsets[0])
+    return Prepared({name: array[start:stop] for name, array in prepared.fixed.items()}, ragged)
+
+
+def collect(
+    model: ModelLike | None, progress: Progress | None, **given: Iterable[str]
+) -> tuple[Collection, ...]:
+    """A task's arguments as collections of one model: `model`, else any collection's, else the default."""
+    checked = {
+        name: texts if isinstance(texts, Collection) else check_texts(texts, name)
+        for name, texts in given.items()
+    }
+    ready = {name: texts for name, texts in checked.items() if isinstance(texts, Collection)}
+    if model is None:
+        model = next((texts.model for texts in ready.values()), DEFAULT_MODEL)
+    measure = resolve(model)
+    for name, texts in ready.items():
+        if texts.model.identity != measure.identity:
+            raise ModelError(f"`{name}` was prepared by {texts.model!r}, not by {measure!r}.")
+    return tuple(
+        ready[name] if name in ready else Collection.build(texts, measure, progress=progress)
+        for name, texts in checked.items()
+    )
+
+
+def check_threshold(threshold: float) -> float:
+    if isinstance(threshold, bool) or not isinstance(threshold, Real) or not 0 <= float(threshold) <= 1:
+        raise InputError(f"The threshold must be a score from 0 to 1, not {threshold!r:.40}.")
+    return float(threshold)
+
+
+def check_count(count: int, name: str) -> int:
+    if isinstance(count, bool) or not isinstance(count, Integral) or int(count) < 1:
+        raise InputError(f"`{name}` must be a whole number from 1 up, not {count!r:.40}.")
+    return int(count)

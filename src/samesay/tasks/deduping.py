@@ -1,0 +1,124 @@
+"""Removing repeated texts, within a collection or against another."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from samesay.measure import Progress, ignore_progress
+from samesay.models import ModelLike
+from samesay.tasks.collection import Collection, check_threshold, collect
+from samesay.tasks.guard import find_difference
+from samesay.tasks.leaders import BLOCK, Accept, Close, close_entries, follow_leaders
+from samesay.tasks.neighbours import finder_of
+
+DEFAULT_THRESHOLD = 0.85
+"""Chosen on development data by `benchmarks/collections/dedupe_accuracy.py`."""
+
+
+@dataclass(frozen=True)
+class Removed:
+    """A text that repeats a kept one. With `against`, `kept_position` is a position there."""
+
+    position: int
+    kept_position: int
+    score: float
+
+
+@dataclass(frozen=True)
+class Spared:
+    """A text that passes the threshold against a kept one, but stays because of a `difference`."""
+
+    position: int
+    kept_position: int
+    score: float
+    difference: str
+
+
+@dataclass(frozen=True)
+class Deduplication:
+    """Every position is in `kept` or in `removed`, and both are in order. The spared are among the kept."""
+
+    kept: list[int]
+    removed: list[Removed]
+    spared: list[Spared]
+    threshold: float
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values, ready for JSON."""
+        return asdict(self)
+
+
+def dedupe(
+    texts: Iterable[str],
+    model: ModelLike | None = None,
+    *,
+    threshold: float = DEFAULT_THRESHOLD,
+    against: Iterable[str] | None = None,
+    guard: bool = True,
+    progress: Progress | None = None,
+) -> Deduplication:
+    """Keep the first of each group of texts that say the same. Empty texts are always kept.
+
+    With `against`, remove only the texts that repeat one of those. The `guard` keeps texts apart that
+    differ in negation, a number, a date, a name or who did what to whom, whatever their score.
+    `progress` counts each text as it is prepared (unless it is in a `Collection`), then as it is compared.
+    """
+    threshold, report = check_threshold(threshold), progress or ignore_progress
+    given = collect(model, progress, texts=texts, **({} if against is None else {"against": against}))
+    ours, theirs = given[0], given[-1]
+    refused: dict[int, tuple[Close, str]] = {}
+
+    def accept(entry: int, close: Close) -> bool:
+        if close.score == 1 or not guard:
+            return True
+        difference = find_difference(
+            ours.texts[ours.first_rows[entry]], theirs.texts[theirs.first_rows[close.entry]]
+        )
+        if difference:
+            refused.setdefault(entry, (close, difference))
+        return not difference
+
+    filled = np.flatnonzero(~ours.empty)
+    report(int(ours.rows.lengths[ours.empty].sum()))
+    if against is None:
+        following = follow_leaders(ours, filled, threshold, accept, report)
+    else:
+        following = _follow_others(ours, theirs, filled, threshold, accept, report)
+
+    result = Deduplication([], [], [], threshold)
+    firsts, keepers, empty = ours.first_rows.tolist(), theirs.first_rows.tolist(), ours.empty.tolist()
+    for position, entry in enumerate(ours.entries.tolist()):
+        if close := following.get(entry):
+            result.removed.append(Removed(position, keepers[close.entry], close.score))
+        elif against is None and position != firsts[entry] and not empty[entry]:
+            result.removed.append(Removed(position, firsts[entry], 1.0))
+        else:
+            result.kept.append(position)
+            if entry in refused:
+                close, difference = refused[entry]
+                result.spared.append(Spared(position, keepers[close.entry], close.score, difference))
+    return result
+
+
+def _follow_others(
+    ours: Collection,
+    theirs: Collection,
+    entries: np.ndarray,
+    threshold: float,
+    accept: Accept,
+    progress: Progress,
+) -> dict[int, Close]:
+    # A graph may miss an entry, and an exact copy must never be missed.
+    copies = {code: entry for entry, code in enumerate(theirs.prepared.fixed["fingerprint"].tolist())}
+    codes = ours.prepared.fixed["fingerprint"].tolist()
+    following = {at: Close(copies[codes[at]], 1.0) for at in entries.tolist() if codes[at] in copies}
+    finder = finder_of(theirs, np.flatnonzero(~theirs.empty), len(entries))
+    for start in range(0, len(entries), BLOCK):
+        block = entries[start : start + BLOCK]
+        for entry, options in close_entries(ours, theirs, finder, block, threshold).items():
+            if entry not in following and (close := next((c for c in options if accept(entry, c)), None)):
+                following[entry] = close
+        progress(int(ours.rows.lengths[block].sum()))
+    return following

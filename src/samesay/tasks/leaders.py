@@ -1,0 +1,82 @@
+"""Giving each text a leader that it passes a threshold against, so that no chain can form."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from samesay.measure import Progress
+from samesay.tasks.collection import Collection
+from samesay.tasks.neighbours import Finder, finder_of, new_finder
+
+BLOCK = 512
+_CANDIDATES = 24
+# The nearest few are always scored. The rest are when their keys come within this much of the threshold.
+_ALWAYS_SCORED = 2
+_KEY_SLACK = 0.2
+
+
+class Close(NamedTuple):
+    entry: int
+    score: float
+
+
+Accept = Callable[[int, Close], bool]
+"""Whether an entry may follow one that it passes the threshold against."""
+
+
+def close_entries(
+    queries: Collection, stored: Collection, finder: Finder, asking: np.ndarray, threshold: float
+) -> dict[int, list[Close]]:
+    """For each of `asking`, the finder's entries that pass the threshold, best first."""
+    candidates, likeness = finder.nearest(queries.keys[asking], _CANDIDATES)
+    worth = (likeness >= threshold - _KEY_SLACK) | (np.arange(candidates.shape[1]) < _ALWAYS_SCORED)
+    if queries is stored:
+        worth &= candidates != asking[:, None]
+    rows, columns = asking[np.nonzero(worth)[0]], candidates[worth]
+    scores = queries.model.compare(queries.prepared, stored.prepared, rows, columns).astype(np.float64)
+    passing = np.flatnonzero(scores >= threshold)
+    close = defaultdict(list)
+    for at in passing[np.lexsort((columns[passing], -scores[passing]))]:
+        close[int(rows[at])].append(Close(int(columns[at]), float(scores[at])))
+    return close
+
+
+def follow_leaders(
+    collection: Collection, order: np.ndarray, threshold: float, accept: Accept, progress: Progress
+) -> dict[int, Close]:
+    """Go through entries in `order`: each follows its best leader so far, or else becomes a leader.
+
+    Only leaders are searched, so a group of any size finds its one leader. Returns those that follow.
+    """
+    leaders = new_finder(collection, len(order), len(order))
+    following: dict[int, Close] = {}
+
+    def close_in(finder: Finder, asking: np.ndarray) -> dict[int, list[Close]]:
+        return close_entries(collection, collection, finder, asking, threshold)
+
+    def choose(entry: int, options: list[Close]) -> Close | None:
+        ranked = sorted(options, key=lambda close: (-close.score, close.entry))
+        return next((close for close in ranked if accept(entry, close)), None)
+
+    for start in range(0, len(order), BLOCK):
+        block = order[start : start + BLOCK]
+        earlier = close_in(leaders, block)
+        chosen = {entry: choose(entry, options) for entry, options in earlier.items()}
+        free = np.array([entry for entry in block.tolist() if chosen.get(entry) is None], np.int64)
+        nearby = close_in(finder_of(collection, free), free)
+        new: dict[int, None] = {}
+        for entry in free.tolist():
+            options = nearby.get(entry, [])
+            chosen[entry] = choose(entry, [close for close in options if close.entry in new])
+            if chosen[entry] is None and new and len(options) > _CANDIDATES // 2:
+                # So many are close that they may have crowded the leader out of the list.
+                direct = close_in(finder_of(collection, np.array(list(new))), np.array([entry]))
+                chosen[entry] = choose(entry, direct.get(entry, []))
+            if chosen[entry] is None:
+                new[entry] = None
+        following |= {entry: close for entry, close in chosen.items() if close is not None}
+        leaders.add(np.array(list(new), np.int64))
+        progress(int(collection.rows.lengths[block].sum()))
+    return following

@@ -1,0 +1,136 @@
+"""Saved indexes. docs/collections.md describes the format."""
+
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from arro3.core import Array, DataType, Table
+from arro3.io import read_parquet, write_parquet
+from safetensors.numpy import save_file
+
+from samesay import __version__, models
+from samesay.blend import Blend
+from samesay.errors import ModelError, SamesayError
+from samesay.files.arrays import map_arrays
+from samesay.files.folders import open_folder, save_folder
+from samesay.measure import Measure, Progress
+from samesay.prepared import Prepared
+from samesay.tasks.collection import Collection
+from samesay.tasks.shelf import Shelf
+
+KIND, FORMAT = "index", 1
+
+Recipe = Mapping[str, Any]
+"""How to load a model again."""
+
+
+def save_index(folder: Path, shelf: Shelf, next_position: int) -> None:
+    collection = shelf.collection
+    details = {
+        "model": _recipe(collection.model),
+        "identity": collection.model.identity,
+        "prepared_by": __version__,
+        "next_position": next_position,
+    }
+    columns = {
+        "position": Array(shelf.positions.tolist(), DataType.int64()),
+        "entry": Array(collection.entries.tolist(), DataType.int64()),
+        "text": Array(collection.texts, DataType.large_string()),
+        "record": Array(shelf.records, DataType.large_string()),
+    }
+    arrays = {name: np.ascontiguousarray(array) for name, array in collection.prepared.to_arrays().items()}
+    with save_folder(folder, KIND, FORMAT, details) as content:
+        with (content / "rows.parquet").open("wb") as file:
+            write_parquet(Table.from_pydict(columns), file, compression="zstd(3)", dictionary_enabled=False)
+        save_file(arrays, content / "prepared.safetensors")
+
+
+def open_index(
+    folder: Path, model: models.ModelLike | None, rebuild: bool, progress: Progress | None
+) -> tuple[Shelf, int]:
+    """The saved texts, and the position that the next one will get."""
+    with open_folder(folder, KIND, FORMAT) as saved:
+        recipe, identity = saved.details["model"], saved.details["identity"]
+        same_release = saved.details["prepared_by"] == __version__
+        next_position = int(saved.details["next_position"])
+        with (saved.content / "rows.parquet").open("rb") as file:
+            rows = read_parquet(file, batch_size=65_536).read_all()
+        texts, records = rows["text"].to_pylist(), rows["record"].to_pylist()
+        positions, entries = (np.array(rows[name].to_pylist(), np.int64) for name in ("position", "entry"))
+        prepared = Prepared.from_arrays(map_arrays(saved.content / "prepared.safetensors"))
+        _check_bounds(prepared, entries)
+
+    measure = _load(recipe, folder) if model is None else models.resolve(model)
+    if not rebuild and measure.identity == identity and _layout(measure.prepare([])) == _layout(prepared):
+        return Shelf(Collection(measure, texts, entries, prepared), positions, records), next_position
+    if not rebuild:
+        # A release may change what a name stands for. Anything else is a different model.
+        renewed = _recipe(measure) == recipe and (_is_shipped(recipe) or not same_release)
+        if not renewed and measure.identity != identity:
+            raise ModelError(
+                f"{folder} was built with the model '{recipe['name']}' ({identity}), not with "
+                f"'{measure.name}' ({measure.identity}). Use that model, or prepare the saved texts anew "
+                "with `samesay index FOLDER --out FOLDER --model NAME` or `Index.load(..., rebuild=True)`."
+            )
+        warnings.warn(
+            f"'{measure.name}' has changed since {folder} was saved, so its {len(texts):,} texts are being "
+            "prepared anew. To skip this next time, save it again: `samesay index FOLDER --out FOLDER`.",
+            stacklevel=3,
+        )
+    return Shelf(Collection.build(texts, measure, progress=progress), positions, records), next_position
+
+
+def saved_model(folder: Path, threads: int | None) -> Measure:
+    """The model that a saved index names."""
+    with open_folder(folder, KIND, FORMAT) as saved:
+        recipe = saved.details["model"]
+    return _load(recipe, folder, threads)
+
+
+def _recipe(model: Measure) -> Recipe:
+    if isinstance(model, Blend):
+        members = [_recipe(model.meaning), _recipe(model.structure)]
+        return {"name": model.name, "members": members, "weight": model.weight}
+    if not type(model).__module__.startswith("samesay."):
+        return {"name": model.name, "custom": True}
+    return {"name": model.name, "options": dict(model.options)}
+
+
+def _is_shipped(recipe: Recipe) -> bool:
+    if "members" in recipe:
+        return all(map(_is_shipped, recipe["members"]))
+    return "options" in recipe and recipe["name"] in models.NAMES
+
+
+def _load(recipe: Recipe, folder: Path, threads: int | None = None) -> Measure:
+    name = recipe["name"]
+    if "members" in recipe:
+        meaning, structure = (_load(member, folder, threads) for member in recipe["members"])
+        return Blend(meaning, structure, recipe["weight"])
+    if "custom" in recipe:
+        raise ModelError(f"{folder} was built with your own measure '{name}'. Pass it as `model`.")
+    try:
+        if recipe["options"] or threads is not None:
+            return models.load(name, threads=threads, **recipe["options"])
+        return models.resolve(name)
+    except SamesayError as error:
+        raise ModelError(
+            f"{folder} needs the model '{name}'. If it has moved, give its place. {error}"
+        ) from error
+
+
+def _layout(prepared: Prepared) -> dict[str, Any]:
+    return {name: (array.dtype, array.shape[1:]) for name, array in prepared.to_arrays().items()}
+
+
+def _check_bounds(prepared: Prepared, entries: np.ndarray) -> None:
+    """Compiled kernels trust offsets."""
+    size = len(prepared)
+    sound = all(len(part) == size for part in [*prepared.fixed.values(), *prepared.ragged.values()]) and all(
+        runs.offsets[0] == 0 and runs.offsets[-1] == len(runs.values) and (runs.lengths >= 0).all()
+        for runs in prepared.ragged.values()
+    )
+    if not sound or not np.array_equal(np.unique(entries), np.arange(size)):
+        raise ValueError("its arrays do not agree with one another")
