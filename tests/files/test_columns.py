@@ -69,6 +69,7 @@ def test_columns_are_found_by_name_or_kind(read, content, find, expected):
             "'label', 'score'. Choose with --rating",
         ),
         ("topic,intention,text\nmail,ask,is there mail", find_labelled, "Choose with --label"),
+        ("Q,A\n,yes it is\n,no it is not", find_text, "column 'Q' is empty"),
         ("just one column", find_pair, "one column.*--separator"),
     ],
 )

@@ -110,6 +110,8 @@ def test_titles_and_empty_rows_are_not_data(read, header, above, ending):
         ("text\nWell, no\nYes, sure\n", "a.csv", ["text"], [["Well, no"], ["Yes, sure"]]),
         ('문의 내용\n"네, 맞아요"\n"두\n줄"\n', "a.csv", ["문의 내용"], [["네, 맞아요"], ["두\n줄"]]),
         ("고객 문의 모음\n\n질문\n환불 되나요\n", "a.csv", ["질문"], [["환불 되나요"]]),
+        ("# Exported: today\ntext\nhi\n", "a.csv", ["text"], [["hi"]]),
+        ("```csv\ntext,id\nhi,1\n```\n", "a.csv", ["text", "id"], [["hi", "1"]]),
         ("sep=;\na b;c d\n", "a.csv", None, [["a b", "c d"]]),
         (
             "a cat;a dog;2,5\nthe sun;the moon;1,0\n",

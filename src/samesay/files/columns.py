@@ -66,7 +66,7 @@ def find_text(table: Table, text: str | None = None, *, taken: Sequence[int] = (
         return 0
     columns = _columns(table, taken)
     candidates = (
-        [column for column in columns if column.key in names.TEXT and column.is_wordy()]
+        [column for column in columns if column.key in names.TEXT and (column.is_wordy() or not column.cells)]
         or [
             column
             for column in _text_columns(columns, 1, prose=True)
@@ -188,6 +188,8 @@ def _named_pairs(columns: list[_Column]) -> list[tuple[_Column, _Column]]:
 
 def _choose(table: Table, candidates: list[_Column], count: int, what: str, flags: str) -> list[int]:
     if len(candidates) == count:
+        if empty := [column.name for column in candidates if not column.cells]:
+            raise InputError(f"{table.name}: column '{empty[0]}' is empty. Choose {what} with {flags}.")
         return [column.position for column in candidates]
     if len(candidates) < count:
         raise InputError(f"{table.name}: cannot find {what}. {_listing(table)} Choose with {flags}.")

@@ -34,8 +34,10 @@ def find_top(rows: Sequence[NumberedRow], header: bool | None, names: Sequence[s
     for start in range(min(_MOST_TITLES + 1, len(rows)) if header is not False else 0):
         # One name may be blank, as above a pandas index, but a lone cell on the left is a title.
         lone = filled[start] == 1 < usual and not is_blank(cells[start][0])
-        below_titles = max(filled[:start], default=0) < filled[start] or (
-            start < 4 and _set_apart(rows, start)
+        below_titles = (
+            max(filled[:start], default=0) < filled[start]
+            or all(as_text(row[0]).startswith("#") for row in cells[:start])
+            or (start < 4 and _set_apart(rows, start))
         )
         if filled[start] >= usual - 1 and not lone and below_titles and _has_names(cells[start:], expected):
             return Top(start, header=True)

@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -22,6 +23,7 @@ Source = str | os.PathLike[str] | IO[bytes]
 MAX_LINE_CHARACTERS = 10_000_000
 
 _BLOCK = 1 << 18
+_FENCE = re.compile(r"```\w*\s*")
 # Left to choose among every encoding there is, detection takes short Korean files for Chinese or Thai.
 _ENCODINGS = ["utf_8", "cp949", "cp1252", "utf_16", "utf_32"]
 _WIDE_ENCODINGS = ["utf_16_le", "utf_16_be"]
@@ -127,7 +129,7 @@ class TextFile:
             text = io.TextIOWrapper(_Borrowed(self._stream), self.encoding, "surrogateescape", newline="")
         except LookupError:
             raise InputError(f"There is no encoding called '{self.encoding}'.") from None
-        number = 1
+        number, fenced = 1, False
         try:
             while line := text.readline(limit + 1):
                 if len(line) > limit:
@@ -135,7 +137,10 @@ class TextFile:
                         f"{self.name}, row {number}: longer than the limit of {limit:,} characters."
                     )
                 line.encode()
-                yield line.removeprefix("\ufeff")
+                line = line.removeprefix("\ufeff")
+                # A table copied from a chat or a README comes inside a code fence.
+                fenced = fenced or (number == 1 and line.startswith("```"))
+                yield "\n" if fenced and _FENCE.fullmatch(line) else line
                 number += 1
         except UnicodeError:
             raise InputError(
