@@ -9,6 +9,17 @@ from samesay.explanation import Explanation, Side
 
 def explanation_page(explanation: Explanation) -> str:
     """A whole page."""
+    title = f"{explanation.score:.2f}: {explanation.left[:60]} | {explanation.right[:60]}"
+    return whole_page(title, explanation_fragment(explanation))
+
+
+def base_style() -> str:
+    """The CSS of a `.samesay` element and of what is inside it."""
+    return files(__package__).joinpath("explanation.css").read_text(encoding="utf-8")
+
+
+def whole_page(title: str, body: str, style: str = "") -> str:
+    """A page that may load and run nothing. `title` is plain text, `body` is HTML and `style` is CSS."""
     return f"""<!doctype html>
 <html lang="en">
 <head>
@@ -16,12 +27,13 @@ def explanation_page(explanation: Explanation) -> str:
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{explanation.score:.2f}: {safe(explanation.left[:60])} | {safe(explanation.right[:60])}</title>
+<title>{safe(title)}</title>
 <style>body {{ margin: 0; padding: clamp(8px, 4vw, 40px); background: #8881; }}
-body > .samesay {{ margin: auto; }}</style>
+body > .samesay {{ margin: auto; }}
+{style}</style>
 </head>
 <body>
-{explanation_fragment(explanation)}
+{body}
 </body>
 </html>
 """
@@ -29,11 +41,10 @@ body > .samesay {{ margin: auto; }}</style>
 
 def explanation_fragment(explanation: Explanation) -> str:
     """One element, with styles that reach nothing outside it, for a notebook or another page."""
-    style = files(__package__).joinpath("explanation.css").read_text(encoding="utf-8")
     diagram = link_diagram(explanation)
     # Notebooks would typeset what lies between dollar signs, but for the two `ignore` classes.
     return f"""<div class="samesay tex2jax_ignore mathjax_ignore">
-<style>{style}</style>
+<style>{base_style()}</style>
 <div class="top">
 <div class="score"><b>{explanation.score:.4f}</b>{_bar(explanation.score)}
 <small>similarity, 0 to 1</small></div>
