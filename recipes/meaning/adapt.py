@@ -6,6 +6,7 @@ from pathlib import Path
 
 from contrasts import contrasts
 from corpora import across, klue, korsts, stsb
+from teaching import taught
 
 from samesay.encoders.source import HubSource
 from samesay.meaning.stored import MeaningModel
@@ -24,7 +25,7 @@ BASES = {
     ),
 }
 EPOCHS = {"fast": 4, "accurate": 3}
-LEARNING_RATES = {"fast": 8e-4, "accurate": 5e-4}
+LEARNING_RATES = {"fast": 8e-4, "accurate": 4e-4}
 
 
 def bilingual_groups():
@@ -42,12 +43,12 @@ def bilingual_groups():
 
 
 def epochs_for(name):
-    """Each epoch has all of STS, its own share of KLUE, and fresh contrasts."""
+    """Each epoch has all of STS, its own share of KLUE, and fresh contrasts. `accurate` teaches `fast`."""
     count, bilingual, rated = EPOCHS[name], bilingual_groups(), klue("train")
-    return [
-        bilingual + [(pair,) for pair in rated[epoch::count]] + contrasts("train", 900, seed=epoch)
-        for epoch in range(count)
-    ]
+    epochs = [bilingual + [(pair,) for pair in rated[epoch::count]] for epoch in range(count)]
+    if name == "fast":
+        epochs = taught(epochs)
+    return [groups + contrasts("train", 900, seed=epoch) for epoch, groups in enumerate(epochs)]
 
 
 def report(status):

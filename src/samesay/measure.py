@@ -1,7 +1,7 @@
 """What every model offers, and the promises that all of them keep."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import overload
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from samesay.errors import InputError, ModelError
 from samesay.explanation import Explanation, Link, Side, Span
+from samesay.parallel import runs_within
 from samesay.prepared import Prepared
 from samesay.text import check_text, check_texts, distinct_texts, normalise, source_spans
 
@@ -21,7 +22,7 @@ MAX_MATRIX_CELLS = 1_000_000_000
 
 # 1 is kept for the same text, and this stays below it when printed to four places.
 _BEST_FOR_DIFFERENT_TEXTS = 0.9999
-_PAIRS_AT_ONCE = 16_384
+_CHARACTERS_AT_ONCE = 1_000_000
 _CELLS_AT_ONCE = 262_144
 
 
@@ -58,6 +59,9 @@ class Measure(ABC):
 
     options: Mapping[str, str] = {}
     """The `method` and `precision` that `samesay.load` needs with `name`, where they are not the defaults."""
+
+    threads: int | None = None
+    """How many threads its work may use; None for as many as there are CPUs."""
 
     identity: str
     """Changes whenever the weights or settings behind the scores change."""
@@ -142,13 +146,18 @@ class Measure(ABC):
                 f"`left` has {len(lefts):,} texts and `right` has {len(rights):,}. "
                 "`score` goes pair by pair; for all against all, call `matrix`."
             )
-        scores = np.empty(len(lefts), np.float32)
-        report = _in_pairs(progress or ignore_progress)
-        for start in range(0, len(lefts), _PAIRS_AT_ONCE):
-            chunk = slice(start, start + _PAIRS_AT_ONCE)
-            prepared = self.prepare(lefts[chunk] + rights[chunk], report)
-            scores[chunk] = self.compare(prepared, prepared, *np.arange(len(prepared)).reshape(2, -1))
-        return scores
+        scores = [self.compare(*pairs) for pairs in self.prepare_pairs(lefts, rights, _in_pairs(progress))]
+        return np.concatenate([np.empty(0, np.float32), *scores])
+
+    def prepare_pairs(
+        self, left: list[str], right: list[str], progress: Progress | None = None
+    ) -> Iterator[tuple[Prepared, Prepared, np.ndarray, np.ndarray]]:
+        """The arguments of `compare`, for as many pairs at a time as fit in a little memory."""
+        sizes = (len(ours) + len(theirs) for ours, theirs in zip(left, right, strict=True))
+        for run in runs_within(sizes, _CHARACTERS_AT_ONCE):
+            prepared = self.prepare(left[run] + right[run], progress)
+            rows, columns = np.arange(len(prepared)).reshape(2, -1)
+            yield prepared, prepared, rows, columns
 
     def matrix(self, left: Iterable[str], right: Iterable[str] | None = None) -> np.ndarray:
         """Every text of `left` against every text of `right`, which defaults to `left`."""
@@ -194,7 +203,9 @@ def ignore_progress(count: int) -> None:
     pass
 
 
-def _in_pairs(progress: Progress) -> Progress:
+def _in_pairs(progress: Progress | None) -> Progress | None:
+    if progress is None:
+        return None
     odd = 0
 
     def report(texts: int) -> None:

@@ -44,7 +44,12 @@ def load(
 
         meaning = load("fast", precision=precision, threads=threads)
         return Blend(meaning, load("structure", method=method, threads=threads))
-    if name == "structure" or (not named and saved_kind(folder) == "structure"):
+    kind = name if named else saved_kind(folder)
+    if kind == "architecture":
+        from samesay.training.architectures.loading import load_architecture
+
+        return load_architecture(Path(name), threads=threads)
+    if kind == "structure":
         from samesay.structure import load_structure
 
         return load_structure(None if named else Path(name), method=method, threads=threads)

@@ -1,7 +1,7 @@
-"""Spreading work that releases the GIL over the CPUs that this process may use."""
+"""Cutting work up, and spreading it over the CPUs that this process may use."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
@@ -25,6 +25,17 @@ def _allowed_cpus() -> int:
     from joblib import cpu_count
 
     return int(cpu_count())
+
+
+def runs_within(sizes: Iterable[int], budget: int) -> list[slice]:
+    """Consecutive runs of items whose sizes, plus one each, just reach `budget`."""
+    runs, start, used, stop = [], 0, 0, 0
+    for stop, size in enumerate(sizes, 1):
+        used += size + 1
+        if used >= budget:
+            runs.append(slice(start, stop))
+            start, used = stop, 0
+    return [*runs, slice(start, stop)] if start < stop else runs
 
 
 def map_threads(work: Callable[[Item], Result], items: Sequence[Item], threads: int) -> Iterator[Result]:

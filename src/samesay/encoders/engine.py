@@ -61,7 +61,9 @@ class Engine:
 
     def encode(self, texts: Sequence[str], progress: Callable[[int], None]) -> Encoded:
         """A text longer than the window gets the mean of its windows' vectors, and all of their tokens."""
-        split = self.splitter.split(texts)
+        return self.encode_pieces(self.splitter.split(texts), progress)
+
+    def encode_pieces(self, split: list[Pieces], progress: Callable[[int], None]) -> Encoded:
         closing = len(self.splitter.closing)
         alike: dict[tuple[int, int], list[_Window]] = defaultdict(list)
         windows_left, rows = [], 0
@@ -78,7 +80,7 @@ class Engine:
             for (length, opening), windows in sorted(alike.items(), reverse=True)
             for batch in self._batches(windows, length, len(alike))
         ]
-        sentences = np.zeros((len(texts), self.sentence_width), np.float32)
+        sentences = np.zeros((len(split), self.sentence_width), np.float32)
         tokens = np.empty((rows, self._token_width), np.float32)
         results = map_threads(lambda batch: self._run(*batch), batches, self.threads)
         for (windows, _), (pooled, states) in zip(batches, results, strict=True):

@@ -160,6 +160,8 @@ class _Reader:
     def _file(self, folder: str, name: str) -> Path:
         if path := self._find(folder, name):
             return path
+        if name == "config.json":
+            raise ModelError(f"{self.source} is not a model: it has no {PurePosixPath(folder, name)}.")
         raise ModelError(
             f"{self.source} has no {PurePosixPath(folder, name)}. If it is an older model, load it with "
             "sentence-transformers and call `save` to write the files of today's format."

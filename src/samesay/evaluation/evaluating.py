@@ -12,7 +12,7 @@ from samesay.evaluation.bootstrap import intervals
 from samesay.evaluation.results import Agreement, Evaluation, Miss
 from samesay.files.columns import find_rated_pair
 from samesay.files.ratings import Ratings, as_ratings, read_ratings
-from samesay.files.reading import CHUNK_ROWS, read_table
+from samesay.files.reading import read_table
 from samesay.files.sources import Source
 from samesay.files.table import Table
 from samesay.measure import Measure, Progress
@@ -104,11 +104,8 @@ def _score(
     measure: Measure, lefts: list[str], rights: list[str], progress: Progress | None
 ) -> dict[str, np.ndarray]:
     chunks = defaultdict(list)
-    for start in range(0, len(lefts), CHUNK_ROWS):
-        chunk = slice(start, start + CHUNK_ROWS)
-        prepared = measure.prepare(lefts[chunk] + rights[chunk], progress)
-        rows, columns = np.arange(len(prepared)).reshape(2, -1)
-        chunks[_WHOLE].append(measure.compare(prepared, prepared, rows, columns))
-        for name, values in measure.components(prepared, prepared, rows, columns).items():
+    for pairs in measure.prepare_pairs(lefts, rights, progress):
+        chunks[_WHOLE].append(measure.compare(*pairs))
+        for name, values in measure.components(*pairs).items():
             chunks[name].append(values)
     return {name: np.concatenate(values) for name, values in chunks.items()}

@@ -23,6 +23,9 @@ FEATURES = (
     "numbers",  # 1 if each has a number that the other lacks.
     "extra_number",  # 1 if either has.
 )
+VERSION = 1
+"""Part of a model's identity. Raise it when `describe` changes, so that saved indexes prepare their texts again."""
+
 _PAIRS_PER_TASK = 1024
 # Each number of a text sets one bit in each of this many words, so that comparing two sets is one AND.
 _NUMBER_WORDS = 2
@@ -64,13 +67,13 @@ def pair_features(
 ) -> np.ndarray:
     """A row of `FEATURES` for each pair."""
     ours, theirs = _arrays(left), _arrays(right)
+    our_pieces, their_pieces = ours[1][rows + 1] - ours[1][rows], theirs[1][columns + 1] - theirs[1][columns]
+    kernel = alignment.PAIR_FEATURES.ready_for(int((our_pieces + 4) @ (their_pieces + 4)) * ours[2].shape[1])
     tasks = [slice(start, start + _PAIRS_PER_TASK) for start in range(0, len(rows), _PAIRS_PER_TASK)]
     features = np.empty((len(rows), len(FEATURES)), np.float32)
 
     def align(task: slice) -> None:
-        features[task, : len(alignment.FEATURES)] = alignment.pair_features(
-            ours, theirs, rows[task], columns[task]
-        )
+        features[task, : len(alignment.FEATURES)] = kernel(ours, theirs, rows[task], columns[task])
 
     list(map_threads(align, tasks, threads))
     our_negations, their_negations = left.fixed["negations"][rows], right.fixed["negations"][columns]

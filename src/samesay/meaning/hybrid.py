@@ -1,17 +1,18 @@
 """The hybrid measure: a sentence score blended with word-to-word alignment."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 
 import numpy as np
 
 from samesay.encoders.engine import Engine
 from samesay.encoders.pooling import unit
-from samesay.meaning.features import describe, pair_features
+from samesay.meaning.features import VERSION, describe, pair_features
 from samesay.meaning.head import Head
 from samesay.meaning.links import link_words
 from samesay.measure import Evidence, Measure, Progress, ignore_progress
+from samesay.parallel import runs_within
 from samesay.prepared import Prepared
 from samesay.text import check_text, check_texts, distinct_texts, normalise
 
@@ -22,11 +23,13 @@ _CHARACTERS_AT_ONCE = 250_000
 class Hybrid(Measure):
     def __init__(self, name: str, engine: Engine, head: Head) -> None:
         plan = engine.plan
-        self.name, self.engine, self.head = name, engine, head
+        self.name, self.engine, self.head, self.threads = name, engine, head, engine.threads
         self.options = {"method": "paper"} if plan.mean_of_layers else {}
         if plan.precision != "int8":
             self.options["precision"] = plan.precision
-        self.identity = sha256(f"{plan.identity} {json.dumps(head.to_json())}".encode()).hexdigest()[:16]
+        self.identity = sha256(
+            f"{VERSION} {plan.identity} {json.dumps(head.to_json())}".encode()
+        ).hexdigest()[:16]
 
     def encode(self, texts: str | Iterable[str], progress: Progress | None = None) -> np.ndarray:
         """A float32 unit vector for each text, or one vector for one string."""
@@ -77,12 +80,6 @@ class Hybrid(Measure):
         )
 
 
-def _chunks(texts: Sequence[str]) -> Iterator[Sequence[str]]:
+def _chunks(texts: Sequence[str]) -> list[Sequence[str]]:
     """At least one chunk, so that no texts still give arrays of the right width."""
-    start = characters = 0
-    for position, text in enumerate(texts):
-        if characters > _CHARACTERS_AT_ONCE:
-            yield texts[start:position]
-            start, characters = position, 0
-        characters += len(text) + 1
-    yield texts[start:]
+    return [texts[run] for run in runs_within(map(len, texts), _CHARACTERS_AT_ONCE)] or [texts]

@@ -8,7 +8,9 @@ from zlib import crc32
 
 class Role(IntEnum):
     PLAIN = 0
-    PUNCTUATION = 1
+    SLIGHT = 1
+    """Punctuation and articles, whose places say nothing of who did what."""
+
     CONNECTOR = 2
     """And, or, a comma: what stands on either side may trade places."""
 
@@ -28,7 +30,7 @@ class Role(IntEnum):
     OWNER = 12
 
 
-ROLE_BITS = 4
+ROLE_MASK, NAME_FLAG, STEM_SHIFT = 15, 16, 5
 
 _PARTICLES = {
     Role.CONJOINED: "와 과 이랑 랑 이나",
@@ -48,7 +50,7 @@ _ROLE_OF_WORD = dict.fromkeys(
     ["and", "or", "nor", "vs", "versus", ",", "&", "/", "및", "또는", "그리고", "혹은", "아니면"],
     Role.CONNECTOR,
 )
-_ROLE_OF_WORD["by"] = Role.AGENT_MARK
+_ROLE_OF_WORD |= dict.fromkeys(["a", "an", "the"], Role.SLIGHT) | {"by": Role.AGENT_MARK}
 
 
 def stem_and_role(word: str) -> tuple[str, Role]:
@@ -59,11 +61,12 @@ def stem_and_role(word: str) -> tuple[str, Role]:
         return marked[1], _ROLE_OF_PARTICLE[marked[2]]
     if "가" <= word[-1] <= "힣":
         return word, Role.KOREAN
-    return word, Role.PLAIN if word[0].isalnum() else Role.PUNCTUATION
+    return word, Role.PLAIN if word[0].isalnum() else Role.SLIGHT
 
 
 @lru_cache(maxsize=65_536)
 def word_tag(word: str) -> int:
-    """A non-zero 32-bit code: a hash of the stem, then the role in the lowest bits."""
+    """A non-zero 32-bit code: a hash of the stem, a flag for a capital or a digit, and the role."""
     stem, role = stem_and_role(word)
-    return (crc32(stem.encode()) >> ROLE_BITS | 1) << ROLE_BITS | role
+    name = NAME_FLAG if word[0].isupper() or word[0].isdigit() else 0
+    return (crc32(stem.encode()) >> STEM_SHIFT | 1) << STEM_SHIFT | name | role

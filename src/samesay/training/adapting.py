@@ -1,14 +1,17 @@
 """The trainable twin of the engine: a frozen encoder with low-rank updates and a token readout."""
 
 from collections.abc import Sequence
+from typing import Self
 
 import torch
 from torch.nn.functional import linear, normalize, softplus
 from transformers import AutoModel
+from transformers.utils import logging
 
 from samesay.encoders.adapter import Adapter
 from samesay.encoders.spec import EncoderSpec
 from samesay.encoders.tokens import Splitter
+from samesay.errors import ModelError
 from samesay.text import normalise
 from samesay.training.examples import Pair, texts_of
 from samesay.training.loop import Learner, best_device
@@ -33,6 +36,9 @@ class LowRankLinear(torch.nn.Module):
 
 
 def load_transformer(spec: EncoderSpec, dtype: torch.dtype) -> torch.nn.Module:
+    # Its report of the unused pooler, and its progress bar, would only alarm.
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
     # On a CPU the backward pass of plain attention is more than twice as quick as the fused one's.
     return AutoModel.from_pretrained(
         spec.weights.parent, dtype=dtype, attn_implementation="eager", add_pooling_layer=False
@@ -45,20 +51,64 @@ def quickest_dtype() -> torch.dtype:
     return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 
 
-class AdaptedEncoder(Learner):
-    """Scores a pair by the mean of its sentence cosine and its weighted alignment."""
+class LowRankEncoder(Learner):
+    """A frozen encoder with trainable low-rank updates."""
 
-    def __init__(self, spec: EncoderSpec, start: Adapter, sample: Sequence[str], seed: int = 0) -> None:
-        """Continue from `start`. Where that has no readout, `sample` shapes a new one."""
+    def __init__(self, spec: EncoderSpec, seed: int) -> None:
         super().__init__()
         torch.manual_seed(seed)
-        self.spec, self.splitter = spec, Splitter(spec)
-        self.identity = f"{spec.identity}+{start.digest}"
+        self.spec, self.splitter, self.identity = spec, Splitter(spec), spec.identity
         transformer = load_transformer(spec, quickest_dtype()).requires_grad_(False)
         self.embeddings, self.encoder = transformer.embeddings, transformer.encoder
         for block in self.encoder.layer:
             for name in _ADAPTED:
                 block.set_submodule(name, LowRankLinear(block.get_submodule(name)))
+
+    def train(self, mode: bool = True) -> Self:
+        """Dropout stays off: on a CPU it would take longer than the matrix products."""
+        return super().train(False)
+
+    def adapter(self) -> Adapter:
+        return Adapter({name: value.detach().half().cpu().numpy() for name, value in self.trained().items()})
+
+    def _run(self, windows: list[list[int]]) -> tuple[torch.Tensor, list[int]]:
+        """Pack windows into rows, masked from each other, so that little time goes on padding."""
+        length = -(-max(map(len, windows)) // _ROW_STEP) * _ROW_STEP
+        filled: list[int] = []
+        starts = [0] * len(windows)
+        for index in sorted(range(len(windows)), key=lambda index: -len(windows[index])):
+            size = len(windows[index])
+            row = next((row for row, used in enumerate(filled) if used + size <= length), len(filled))
+            if row == len(filled):
+                filled.append(0)
+            starts[index] = row * length + filled[row]
+            filled[row] += size
+
+        table = torch.zeros(3, len(filled) * length, dtype=torch.long)
+        for owner, (start, window) in enumerate(zip(starts, windows, strict=True), 1):
+            columns = [window, range(len(window)), [owner] * len(window)]
+            table[:, start : start + len(window)] = torch.tensor(columns)
+        ids, steps, owners = table.view(3, -1, length).to(best_device())
+        first = self.embeddings(
+            input_ids=ids, position_ids=steps + self.spec.first_position, token_type_ids=torch.zeros_like(ids)
+        )
+        apart = (owners[:, None, :, None] != owners[:, None, None, :]).to(first.dtype) * -1e4
+        last = self.encoder(first, attention_mask=apart)[0]
+        return torch.cat([last, first], -1).flatten(0, 1).float(), starts
+
+
+class AdaptedEncoder(LowRankEncoder):
+    """Scores a pair by the mean of its sentence cosine and its weighted alignment."""
+
+    def __init__(self, spec: EncoderSpec, start: Adapter, sample: Sequence[str], seed: int = 0) -> None:
+        """Continue from `start`. Where that has no readout, `sample` shapes a new one."""
+        if spec.pooling not in (("mean",), ("cls",)) or any(spec.after_pooling):
+            raise ModelError(
+                f"An adapter needs plain mean or CLS pooling, which {spec.source} does not have. "
+                "Fit its head alone, with --head-only."
+            )
+        super().__init__(spec, seed)
+        self.identity += start.digest
         self.readout = torch.nn.Linear(2 * spec.width, TOKEN_WIDTH + 1)
         self.load_state_dict(
             {name: torch.tensor(array) for name, array in start.arrays.items()}, strict=False
@@ -66,13 +116,6 @@ class AdaptedEncoder(Learner):
         self.to(best_device()).eval()
         if start.readout is None:
             self._start_readout(sample)
-
-    def train(self, mode: bool = True) -> "AdaptedEncoder":
-        """Dropout stays off: on a CPU it would take longer than the matrix products."""
-        return super().train(False)
-
-    def adapter(self) -> Adapter:
-        return Adapter({name: value.detach().half().cpu().numpy() for name, value in self.trained().items()})
 
     def forward(self, pairs: Sequence[Pair]) -> torch.Tensor:
         return self.terms(pairs).mean(0)
@@ -123,31 +166,6 @@ class AdaptedEncoder(Learner):
             for rows in (places, pooled, aligned)
         )
         return torch.nn.functional.embedding(place, states), pool, align
-
-    def _run(self, windows: list[list[int]]) -> tuple[torch.Tensor, list[int]]:
-        """Pack windows into rows, masked from each other, so that little time goes on padding."""
-        length = -(-max(map(len, windows)) // _ROW_STEP) * _ROW_STEP
-        filled: list[int] = []
-        starts = [0] * len(windows)
-        for index in sorted(range(len(windows)), key=lambda index: -len(windows[index])):
-            size = len(windows[index])
-            row = next((row for row, used in enumerate(filled) if used + size <= length), len(filled))
-            if row == len(filled):
-                filled.append(0)
-            starts[index] = row * length + filled[row]
-            filled[row] += size
-
-        table = torch.zeros(3, len(filled) * length, dtype=torch.long)
-        for owner, (start, window) in enumerate(zip(starts, windows, strict=True), 1):
-            columns = [window, range(len(window)), [owner] * len(window)]
-            table[:, start : start + len(window)] = torch.tensor(columns)
-        ids, steps, owners = table.view(3, -1, length).to(best_device())
-        first = self.embeddings(
-            input_ids=ids, position_ids=steps + self.spec.first_position, token_type_ids=torch.zeros_like(ids)
-        )
-        apart = (owners[:, None, :, None] != owners[:, None, None, :]).to(first.dtype) * -1e4
-        last = self.encoder(first, attention_mask=apart)[0]
-        return torch.cat([last, first], -1).flatten(0, 1).float(), starts
 
     @torch.no_grad()
     def _start_readout(self, sample: Sequence[str]) -> None:

@@ -16,6 +16,7 @@ from safetensors.torch import save_file
 
 from samesay.evaluation.metrics import spearman
 from samesay.files.atomic import atomic_file
+from samesay.parallel import thread_count
 from samesay.training.examples import Group, Pair, texts_of
 
 _SECONDS_BETWEEN_CHECKPOINTS = 30
@@ -66,6 +67,23 @@ class Status:
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def use_threads(threads: int | None) -> None:
+    torch.set_num_threads(thread_count(threads))
+
+
+def reporting(progress: Callable[[int], None]) -> Callable[[Status], None]:
+    """A `report` for `fit` that counts off per cent."""
+    shown = 0
+
+    def report(status: Status) -> None:
+        nonlocal shown
+        done = 100 * status.step // status.steps
+        progress(done - shown)
+        shown = done
+
+    return report
 
 
 def fit(
@@ -156,6 +174,7 @@ class _Run:
         tensors |= {f"best/{name}": value for name, value in self.best.items()}
         for position, state in self.optimiser.state_dict()["state"].items():
             tensors |= {f"{position}/{name}": value for name, value in state.items()}
+        self.path.parent.mkdir(parents=True, exist_ok=True)
         with atomic_file(self.path) as draft:
             metadata = {"plan": self.plan, "status": json.dumps(asdict(self.status))}
             save_file({name: value.contiguous() for name, value in tensors.items()}, draft, metadata)

@@ -1,0 +1,57 @@
+"""Fit the head on a trained adapter, choose the paper's alpha on dev, and put the model in the package."""
+
+import argparse
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+from contrasts import contrasts
+from corpora import across, klue, korsts, paws, stsb
+
+from samesay.evaluation.metrics import pearson
+from samesay.meaning.loading import SHIPPED, start_model
+from samesay.meaning.stored import MeaningModel
+from samesay.training.examples import Pair
+from samesay.training.heads import Examples, improve_head
+
+STIFFNESS, STEPS = 0.01, 25
+# PAWS has yes/no labels. Its non-paraphrases still share nearly all their content, so they rate well above 0.
+PAWS = {"en": {"no": 0.6, "weight": 0.05}, "ko": {"no": 0.5, "weight": 0.3}}
+CONTRAST_WEIGHT = 0.1
+
+
+def head_pairs():
+    pairs = korsts("train") + stsb("train") + across("train")[::6] + klue("train")[::5]
+    for language, setting in PAWS.items():
+        pairs += [
+            Pair(pair.left, pair.right, 0.95 if pair.rating else setting["no"], setting["weight"])
+            for pair in paws(language, "train")[:2000]
+        ]
+    groups = contrasts("train", 1200, seed=99)
+    return pairs + [replace(pair, weight=CONTRAST_WEIGHT) for group in groups for pair in group]
+
+
+def paper_alpha(model):
+    """As the paper's authors choose it: the best Pearson on KorSTS dev, in steps of 0.01."""
+    dev = Examples.of(start_model("paper", model, method="paper"), korsts("dev"))
+    alphas = np.arange(101) / 100
+    return float(
+        max(alphas, key=lambda alpha: pearson(dev.features[:, :2] @ [alpha, 1 - alpha], dev.ratings))
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("name", choices=["fast", "accurate"])
+    parser.add_argument("work", type=Path, help="the folder that adapt.py wrote to")
+    arguments = parser.parse_args()
+
+    model = MeaningModel.open(arguments.work / arguments.name)
+    examples = Examples.of(start_model(arguments.name, model), head_pairs())
+    *_, head = islice(improve_head(model.head, examples, STIFFNESS), STEPS)
+    replace(model, head=head, paper_alpha=paper_alpha(model)).save(SHIPPED / arguments.name)
+
+
+if __name__ == "__main__":
+    main()
