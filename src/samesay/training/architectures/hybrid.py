@@ -1,0 +1,75 @@
+"""The paper's equation 10, which all five models share, and the choice of its α."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from samesay.evaluation.metrics import pearson
+from samesay.files.folders import save_folder
+from samesay.meaning.stored import EVEN_ALPHA
+from samesay.measure import Evidence, Measure
+from samesay.prepared import Prepared
+from samesay.training.examples import Pair
+
+KIND, FORMAT = "architecture", 1
+ALPHAS = np.arange(101) / 100
+
+
+class NetworkHybrid(Measure):
+    """α times a network's score, plus the rest times the word alignment."""
+
+    def __init__(self, architecture: str, weights_digest: str) -> None:
+        self.name = self.architecture = architecture
+        self.alpha = EVEN_ALPHA
+        self._weights_digest = weights_digest
+
+    @property
+    def identity(self) -> str:  # type: ignore[override]
+        return sha256(f"{self.architecture} {self._weights_digest} {self.alpha}".encode()).hexdigest()[:16]
+
+    @abstractmethod
+    def _components(
+        self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
+    ) -> dict[str, np.ndarray]:
+        """The network's score as `sentence`, and `alignment`."""
+
+    @abstractmethod
+    def _link(self, left: str, right: str, prepared: Prepared) -> Evidence:
+        """The links behind the alignment. The parts are ignored."""
+
+    @abstractmethod
+    def _write(self, content: Path) -> None: ...
+
+    def _compare(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        return mix(self._components(left, right, rows, columns), self.alpha)
+
+    def _explain(self, left: str, right: str, prepared: Prepared) -> Evidence:
+        found = self._components(prepared, prepared, np.array([0]), np.array([1]))
+        shares = {"sentence": self.alpha, "alignment": 1 - self.alpha}
+        parts = {name: share * float(found[name][0]) for name, share in shares.items()}
+        return replace(self._link(left, right, prepared), parts=parts)
+
+    def components_of(self, pairs: Sequence[Pair]) -> dict[str, np.ndarray]:
+        prepared = self.prepare([pair.left for pair in pairs] + [pair.right for pair in pairs])
+        return self.components(prepared, prepared, *np.arange(len(prepared)).reshape(2, -1))
+
+    def save(self, folder: Path) -> None:
+        with save_folder(
+            folder, KIND, FORMAT, {"architecture": self.architecture, "alpha": self.alpha}
+        ) as content:
+            self._write(content)
+
+
+def mix(components: Mapping[str, np.ndarray], alpha: float) -> np.ndarray:
+    return alpha * components["sentence"] + (1 - alpha) * components["alignment"]
+
+
+def best_alpha(components: Mapping[str, np.ndarray], ratings: ArrayLike) -> float:
+    """By Pearson's correlation, as the authors chose theirs."""
+    figures = [pearson(mix(components, alpha), ratings) for alpha in ALPHAS]
+    return EVEN_ALPHA if np.isnan(figures).all() else float(ALPHAS[np.nanargmax(figures)])

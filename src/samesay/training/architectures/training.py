@@ -1,0 +1,105 @@
+"""Training one of the five architectures, from pairs to a saved folder."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from samesay.errors import InputError
+from samesay.files.folders import check_destination
+from samesay.files.sources import TextFile, open_bytes, unpacking
+from samesay.meaning.loading import find_model
+from samesay.training.architectures import ARCHITECTURES, CROSS_ENCODER
+from samesay.training.architectures.cross_training import fit_cross_encoder
+from samesay.training.architectures.hybrid import KIND, NetworkHybrid, best_alpha
+from samesay.training.architectures.morphemes import write_morphemes
+from samesay.training.architectures.siamese_training import fit_siamese
+from samesay.training.architectures.word2vec import learn_word_vectors
+from samesay.training.architectures.word_vectors import WordVectors
+from samesay.training.examples import Pair, texts_of
+from samesay.training.loop import Status
+
+
+def train_architecture(
+    architecture: str,
+    train: Sequence[Pair],
+    dev: Sequence[Pair],
+    out: Path,
+    *,
+    encoder: str | None = None,
+    corpus: Sequence[Path] = (),
+    epochs: int | None = None,
+    seed: int = 0,
+    checkpoint: Path | None = None,
+    report: Callable[[Status], None],
+) -> None:
+    """Train on `train`, choose α on `dev`, and save to `out`. With `checkpoint`, the same call resumes.
+
+    The cross-encoder starts from the base weights of `encoder`, by default `accurate`. The other four
+    learn their word vectors from the texts of `train` and the lines of the `corpus` files.
+    """
+    if architecture not in ARCHITECTURES:
+        raise InputError(f"Unknown architecture {architecture!r}. Choose {', '.join(ARCHITECTURES)}.")
+    if architecture == CROSS_ENCODER and corpus:
+        raise InputError("The cross-encoder has no word vectors to learn, so it takes no corpus.")
+    if architecture != CROSS_ENCODER and encoder:
+        raise InputError(
+            f"'{architecture}' starts from word vectors. Only the cross-encoder takes an encoder."
+        )
+    if not train or not dev:
+        raise InputError("Training needs pairs to fit on and pairs to check on.")
+    check_destination(out, KIND)
+
+    def finish(model: NetworkHybrid) -> None:
+        model.alpha = best_alpha(model.components_of(dev), [pair.rating for pair in dev])
+        model.save(out)
+
+    if architecture == CROSS_ENCODER:
+        spec = find_model(encoder or "accurate").spec
+        finish(
+            fit_cross_encoder(
+                spec, train, dev, epochs=epochs, seed=seed, checkpoint=checkpoint, report=report
+            )
+        )
+        return
+    with _word_vectors(texts_of(train), corpus, seed, checkpoint) as vectors:
+        finish(
+            fit_siamese(
+                architecture,
+                vectors,
+                train,
+                dev,
+                epochs=epochs,
+                seed=seed,
+                checkpoint=checkpoint,
+                report=report,
+            )
+        )
+
+
+@contextmanager
+def _word_vectors(
+    texts: Sequence[str], corpus: Sequence[Path], seed: int, checkpoint: Path | None
+) -> Iterator[WordVectors]:
+    """Kept beside the checkpoint until the block ends well, since Word2Vec never repeats a result."""
+
+    def lines() -> Iterator[str]:
+        for path in corpus:
+            with open_bytes(path, str(path)) as stream, unpacking(str(path)):
+                yield from TextFile(stream, str(path), None)
+        yield from texts
+
+    # This first reading also finds a missing or damaged file before any long work.
+    digest = sha256(str(seed).encode())
+    for line in lines():
+        digest.update(line.encode())
+    with TemporaryDirectory() as scratch:
+        folder = checkpoint.parent if checkpoint else Path(scratch)
+        kept = folder / f"words-{digest.hexdigest()[:16]}.safetensors"
+        if not kept.exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            write_morphemes(lines(), Path(scratch, "morphemes.txt"))
+            learn_word_vectors(Path(scratch, "morphemes.txt"), seed).save(kept)
+        yield WordVectors.open(kept)
+        kept.unlink()

@@ -1,0 +1,52 @@
+"""Training Word2Vec on morphemes, and reshaping its vectors for matching."""
+
+from pathlib import Path
+
+import numpy as np
+from gensim.models import Word2Vec
+
+from samesay.encoders.pooling import unit
+from samesay.errors import InputError
+from samesay.parallel import thread_count
+from samesay.training.architectures.word_vectors import WordVectors
+
+WIDTH = 768
+# A small corpus is read more often than a large one, so that each trains on about this many morphemes.
+_MORPHEMES_TO_READ, _LEAST_EPOCHS, _MOST_EPOCHS = 22_000_000, 3, 30
+_MOST_WORDS = 100_000
+
+
+def run_word2vec(morphemes: Path, seed: int = 0) -> Word2Vec:
+    """Skip-gram with negative sampling, on a file from `write_morphemes`."""
+    model = Word2Vec(
+        vector_size=WIDTH,
+        sg=1,
+        alpha=0.05,
+        sample=1e-4,
+        min_count=2,
+        max_final_vocab=_MOST_WORDS,
+        seed=seed,
+        workers=thread_count(),
+    )
+    model.build_vocab(corpus_file=str(morphemes))
+    if not len(model.wv):
+        raise InputError("No word occurs twice in the texts, so no word vectors can be learnt. Add a corpus.")
+    total = model.corpus_total_words
+    epochs = int(np.clip(round(_MORPHEMES_TO_READ / total), _LEAST_EPOCHS, _MOST_EPOCHS))
+    model.train(corpus_file=str(morphemes), total_words=total, epochs=epochs)
+    return model
+
+
+def learn_word_vectors(morphemes: Path, seed: int = 0) -> WordVectors:
+    model = run_word2vec(morphemes, seed)
+    return refine(model.wv.index_to_key, model.wv.vectors, model.wv.expandos["count"])
+
+
+def refine(words: list[str], vectors: np.ndarray, counts: np.ndarray) -> WordVectors:
+    shares = (counts / counts.sum()).astype(np.float32)
+    vectors = unit(vectors)
+    vectors -= shares @ vectors
+    lengths = 1e-3 / (1e-3 + shares)
+    table = np.zeros((len(words) + 1, WIDTH), np.float16)
+    table[1:] = unit(vectors) * (lengths / lengths.max())[:, None]
+    return WordVectors(words, table)
