@@ -1,0 +1,55 @@
+"""The parts that requests share, with their limits."""
+
+from typing import Annotated, Any
+
+from fastapi import Depends, Request
+from pydantic import BaseModel, Discriminator, Field, Tag
+
+from samesay.server import limits
+from samesay.server.refusals import SHAPE
+from samesay.server.service import Service
+from samesay.text import MAX_CHARACTERS
+
+PLAIN, SHAPED = Tag(f"{SHAPE}plain"), Tag(f"{SHAPE}shaped")
+
+
+def shaped_if(kind: type) -> Discriminator:
+    """Picks a union's branch by the input's type, so that an error speaks of the branch that was meant."""
+    return Discriminator(lambda value: (SHAPED if isinstance(value, kind) else PLAIN).tag)
+
+
+def counted(least: int = 0, most: int = limits.MAX_TEXTS) -> Any:
+    return Field(min_length=least, max_length=most, fail_fast=True)
+
+
+def as_list(texts: str | list[str]) -> list[str]:
+    return [texts] if isinstance(texts, str) else texts
+
+
+Text = Annotated[str, Field(max_length=MAX_CHARACTERS)]
+Texts = Annotated[list[Text], counted()]
+TextOrTexts = Annotated[Annotated[Text, PLAIN] | Annotated[Texts, SHAPED], shaped_if(list)]
+
+FilledText = Annotated[str, Field(min_length=1, max_length=MAX_CHARACTERS)]
+FilledTexts = Annotated[list[FilledText], counted(1)]
+TextsToEmbed = Annotated[
+    Annotated[FilledText, PLAIN] | Annotated[list[FilledText], counted(1, limits.MAX_VECTORS), SHAPED],
+    shaped_if(list),
+]
+
+Name = Annotated[str, Field(max_length=1_000)]
+Share = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
+Count = Annotated[int, Field(ge=1, le=2**31)]
+
+
+class OwnRequest(BaseModel, extra="forbid"):
+    """Our own routes refuse a mistyped field. Other services' formats ignore the fields that we lack."""
+
+    model: Annotated[Name | None, Field(description="A served model; by default the first.")] = None
+
+
+async def _service(request: Request) -> Service:
+    return request.app.state.service
+
+
+Serving = Annotated[Service, Depends(_service)]

@@ -1,0 +1,154 @@
+"""Our own routes for collections of texts."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field, StrictBool, StrictInt
+
+from samesay.errors import InputError
+from samesay.server import limits
+from samesay.server.fields import (
+    PLAIN,
+    SHAPED,
+    Count,
+    Name,
+    OwnRequest,
+    Serving,
+    Share,
+    TextOrTexts,
+    Texts,
+    as_list,
+    counted,
+    shaped_if,
+)
+from samesay.server.served import public_name
+from samesay.tasks import classifying, clustering, deduping
+from samesay.tasks.searching import Hit
+
+router = APIRouter(tags=["samesay"])
+
+_TEXTS = Field(examples=[["Where is my card?", "where's my card", "Reset my PIN"]])
+
+
+class SearchRequest(BaseModel, extra="forbid"):
+    query: Annotated[TextOrTexts, Field(examples=["Where is my card?"])]
+    k: Count = 10
+    index: Annotated[Name | None, Field(description="May be left out when the server has only one.")] = None
+
+
+class Found(BaseModel):
+    index: str
+    hits: list[Hit] | list[list[Hit]]
+
+
+@router.post("/v1/search")
+async def search(request: SearchRequest, service: Serving) -> Found:
+    """The best hits in an index named at start-up. A list of queries gives a list of hits for each."""
+    index = service.index(request.index)
+    hits = await index.search(as_list(request.query), request.k)
+    return Found(index=index.name, hits=hits[0] if isinstance(request.query, str) else hits)
+
+
+@router.get("/v1/indexes")
+async def indexes(service: Serving) -> list[dict[str, Any]]:
+    """The indexes that can be searched."""
+    return [
+        {"name": name, "texts": len(served.index), "model": public_name(served.index.model)}
+        for name, served in service.indexes.items()
+    ]
+
+
+class DedupeRequest(OwnRequest):
+    texts: Annotated[Texts, _TEXTS]
+    against: Annotated[Texts | None, Field(description="Remove only the texts that repeat one of these.")] = (
+        None
+    )
+    threshold: Share = deduping.DEFAULT_THRESHOLD
+    guard: Annotated[
+        StrictBool,
+        Field(description="Keep apart texts that differ in negation, a number, a date, a name or roles."),
+    ] = True
+
+
+@router.post("/v1/dedupe")
+async def dedupe(request: DedupeRequest, service: Serving) -> deduping.Deduplication:
+    """The positions to keep, and for each of the others the text that it repeats."""
+    measure = service.model(request.model).measure
+    return await service.long_jobs.run(
+        lambda progress: deduping.dedupe(
+            request.texts,
+            measure,
+            threshold=request.threshold,
+            against=request.against,
+            guard=request.guard,
+            progress=progress,
+        )
+    )
+
+
+class ClusterRequest(OwnRequest):
+    texts: Annotated[Texts, _TEXTS]
+    clusters: Annotated[
+        Count | None, Field(description="Make exactly this many, in place of a threshold.")
+    ] = None
+    threshold: Share | None = None
+
+
+class Clustered(BaseModel):
+    labels: list[int]
+    representatives: list[int]
+    scores: list[float]
+
+
+@router.post("/v1/cluster")
+async def cluster(request: ClusterRequest, service: Serving) -> Clustered:
+    """Each text's cluster, the largest being 0, and its score against that cluster's representative."""
+    measure = service.model(request.model).measure
+    found = await service.long_jobs.run(
+        lambda progress: clustering.cluster(
+            request.texts, request.clusters, threshold=request.threshold, model=measure, progress=progress
+        )
+    )
+    return Clustered(**found.to_dict())
+
+
+Label = Annotated[Annotated[Name, PLAIN] | Annotated[StrictInt, SHAPED], shaped_if(int)]
+
+
+class ClassifyRequest(OwnRequest):
+    texts: Annotated[Texts, Field(examples=[["My card has not come"]])]
+    examples: Annotated[Texts, _TEXTS]
+    labels: Annotated[list[Label], counted(), Field(examples=[["card", "card", "pin"]])]
+    threshold: Annotated[Share, Field(description="Below this score, the label is null: none of these.")] = (
+        0.0
+    )
+    k: Annotated[Count, Field(description="How many of the nearest examples to return.")] = 3
+
+
+class Classified(BaseModel):
+    predictions: list[classifying.Prediction]
+
+
+@router.post("/v1/classify")
+async def classify(request: ClassifyRequest, service: Serving) -> Classified:
+    """Each text's label, by a vote of its nearest examples."""
+    measure = service.model(request.model).measure
+    hits = len(request.texts) * min(request.k, len(request.examples))
+    longest = max(map(len, request.examples), default=0)
+    if hits > limits.MAX_HITS or hits * longest > limits.MAX_ECHOED_CHARACTERS:
+        raise InputError(
+            f"That would return up to {hits:,} examples of {longest:,} characters. "
+            "Lower `k`, or send fewer texts."
+        )
+    predictions = await service.long_jobs.run(
+        lambda progress: classifying.classify(
+            request.texts,
+            request.examples,
+            request.labels,
+            measure,
+            threshold=request.threshold,
+            k=request.k,
+            progress=progress,
+        )
+    )
+    return Classified(predictions=predictions)

@@ -1,0 +1,45 @@
+"""Our own routes for pairs of texts."""
+
+from typing import Annotated
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from samesay.errors import InputError
+from samesay.explanation import Explanation
+from samesay.server.fields import OwnRequest, Serving, Text, TextOrTexts, as_list
+
+router = APIRouter(tags=["samesay"])
+
+
+class ScoreRequest(OwnRequest):
+    left: Annotated[TextOrTexts, Field(examples=["환불 되나요?"])]
+    right: Annotated[TextOrTexts, Field(examples=["환불받고 싶어요"])]
+
+
+class Scored(BaseModel):
+    model: str
+    score: float | list[float]
+
+
+@router.post("/v1/score")
+async def score(request: ScoreRequest, service: Serving) -> Scored:
+    """Two texts give a score from 0 to 1. Two lists give a list, pair by pair."""
+    model, single = service.model(request.model), isinstance(request.left, str)
+    if single != isinstance(request.right, str):
+        raise InputError(
+            "Send two texts or two lists. For one text against many, call /similarity or /rerank."
+        )
+    scores = await model.score(as_list(request.left), as_list(request.right))
+    return Scored(model=model.name, score=scores[0] if single else scores)
+
+
+class ExplainRequest(OwnRequest):
+    left: Annotated[Text, Field(examples=["Pets are allowed"])]
+    right: Annotated[Text, Field(examples=["Dogs aren't allowed"])]
+
+
+@router.post("/v1/explain")
+async def explain(request: ExplainRequest, service: Serving) -> Explanation:
+    """The score of two texts, with the terms and the words that made it. Offsets count code points."""
+    return await service.model(request.model).explain(request.left, request.right)

@@ -1,0 +1,78 @@
+"""All that the server has to offer. It is fixed at start-up: a request can only pick from it by name."""
+
+from collections.abc import Mapping, Sequence
+
+from samesay.blend import Blend
+from samesay.errors import InputError
+from samesay.meaning.hybrid import Hybrid
+from samesay.measure import Measure
+from samesay.models import NAMES, load
+from samesay.server.batching import LongJobs
+from samesay.server.indexes import ServedIndex
+from samesay.server.metrics import Metrics
+from samesay.server.refusals import Refusal
+from samesay.server.served import ServedModel, public_name
+from samesay.server.uploads import Uploads
+from samesay.tasks.index import Index
+
+
+class Service:
+    def __init__(self, measures: Sequence[Measure], indexes: Mapping[str, Index] | None = None) -> None:
+        """The first of `measures` answers the requests that name none."""
+        self.metrics, self.long_jobs, self.uploads = Metrics(), LongJobs(), Uploads()
+        self.models: dict[str, ServedModel] = {}
+        for measure in measures:
+            served = ServedModel(measure, self.long_jobs, self.metrics.batches.observe)
+            if self.models.setdefault(served.name, served).measure.identity != measure.identity:
+                raise InputError(f"Two different models are called '{served.name}'. Rename a folder.")
+        self.default = self.models[public_name(measures[0])]
+        self.indexes = {
+            name: ServedIndex(name, index, self.long_jobs, self.metrics.batches.observe)
+            for name, index in (indexes or {}).items()
+        }
+
+    def warm_up(self) -> None:
+        """Load the compiled kernels now, rather than during someone's request."""
+        for model in self.models.values():
+            model.measure.explain("Is it warm yet?", "이제 준비됐나요?")
+        for served in self.indexes.values():
+            served.index.search("Is it warm yet?")
+
+    def index(self, name: str | None) -> ServedIndex:
+        if not self.indexes:
+            raise Refusal(404, "The server has no index. Start it with --index FOLDER.")
+        if name is None and len(self.indexes) == 1:
+            (name,) = self.indexes
+        if name not in self.indexes:
+            raise Refusal(422 if name is None else 404, f"`index` must be one of: {', '.join(self.indexes)}.")
+        return self.indexes[name]
+
+    def model(self, name: str | None) -> ServedModel:
+        if name is None:
+            return self.default
+        if name not in self.models:
+            served = ", ".join(self.models)
+            raise Refusal(404, f"The server was not started with {name!r:.80}. It has: {served}.", "model")
+        return self.models[name]
+
+    def model_or_default(self, name: str | None) -> ServedModel:
+        """Other services' clients send those services' model names. One of our own names must be honoured."""
+        return self.model(name if name in self.models or name in NAMES else None)
+
+
+def with_companions(measures: Sequence[Measure], threads: int | None = None) -> list[Measure]:
+    """`measures`, then what the page shows beside them: `structure`, which is in the package, and `blend`."""
+    found = list(measures)
+    found += [
+        part
+        for measure in measures
+        if isinstance(measure, Blend)
+        for part in (measure.meaning, measure.structure)
+    ]
+    named = {measure.name: measure for measure in found}
+    if "structure" not in named:
+        named["structure"] = load("structure", threads=threads)
+        found.append(named["structure"])
+    if "blend" not in named and isinstance(named.get("fast"), Hybrid):
+        found.append(Blend(named["fast"], named["structure"]))
+    return found

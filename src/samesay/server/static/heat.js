@@ -1,0 +1,37 @@
+// Every word of one sentence against every word of the other. Each cell gives its number as well as a shade.
+
+import { overlap } from "./diagram.js";
+import { element, twoPlaces } from "./dom.js";
+
+const STRONG = 0.75;
+const EDGES = { top: [-1, 0], bottom: [1, 0], first: [0, -1], last: [0, 1] };
+
+export function heatMap({ heat, links }) {
+  if (!heat) return null;
+  const { rows, columns, scores } = heat;
+  const holds = (link, y, x) => rows[y] && columns[x] && overlap(rows[y], link.left) && overlap(columns[x], link.right);
+
+  function cell(y, x) {
+    const score = scores[y * columns.length + x];
+    const own = links.filter((link) => holds(link, y, x));
+    const kinds = Object.keys(EDGES).filter((edge) => {
+      const [down, across] = EDGES[edge];
+      return own.some((link) => !holds(link, y + down, x + across));
+    });
+    if (score >= STRONG) kinds.push("strong");
+    const title = `${rows[y].text} – ${columns[x].text}${own.length ? " (linked)" : ""}`;
+    const short = twoPlaces(score).replace(/\.00$|^0(?!\.00)/, "");
+    return element("td", { class: kinds.join(" "), title, "--share": score }, short);
+  }
+
+  const heading = ({ text }, scope) => element("th", { scope, title: text }, element("span", { dir: "auto" }, text));
+  const head = element("tr", {}, element("td"), columns.map((column) => heading(column, "col")));
+  const body = rows.map((row, y) => element("tr", {}, heading(row, "row"), columns.map((_, x) => cell(y, x))));
+  const table = element("table", {}, element("thead", {}, head), element("tbody", {}, body));
+  return element(
+    "figure",
+    { class: "heat" },
+    element("div", { class: "scroller", tabindex: 0, role: "group", "aria-label": "Heat map" }, table),
+    element("figcaption", { class: "key" }, "Each word scored alone. Links are boxed."),
+  );
+}

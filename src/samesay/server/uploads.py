@@ -1,0 +1,114 @@
+"""Files dropped on the page. They stay in memory for a while, so that a new threshold encodes nothing."""
+
+import asyncio
+import io
+import secrets
+from collections import OrderedDict
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Self
+
+from samesay.errors import InputError
+from samesay.files.columns import find_text
+from samesay.files.reading import open_table
+from samesay.files.sources import open_bytes, unpacking
+from samesay.files.table import Table
+from samesay.measure import Measure, Progress
+from samesay.server import limits
+from samesay.server.batching import size_of
+from samesay.server.refusals import Refusal
+from samesay.tasks.collection import Collection
+
+_ROWS_AT_ONCE = 1_000
+
+
+@dataclass
+class Upload:
+    table: Table
+    remarks: list[str]
+    done: int = 0
+    total: int = 0
+    """How far the latest job on this file has come, and has to go."""
+
+    _prepared: tuple[int, Collection] | None = None
+
+    @classmethod
+    def read(cls, content: bytes, name: str, options: dict[str, Any], progress: Progress) -> Self:
+        """`name` only tells the format and appears in messages. It is never opened."""
+        _check_unpacked_size(content, name)
+        with open_table(io.BytesIO(content), name=name, **options) as file:
+            rows = 0
+            for chunk in file.chunks(_ROWS_AT_ONCE):
+                rows += len(chunk)
+                if rows > limits.MAX_TEXTS or rows * len(chunk.columns) > limits.MAX_FILE_CELLS:
+                    raise InputError(
+                        f"{name} is past the page's limit of {limits.MAX_TEXTS:,} rows or "
+                        f"{limits.MAX_FILE_CELLS:,} cells. The dedupe and cluster commands take larger files."
+                    )
+                progress(len(chunk))
+            return cls(file.read(), file.remarks)
+
+    def likely_column(self) -> int | None:
+        with suppress(InputError):
+            return find_text(self.table)
+        return None
+
+    def track(self, progress: Progress, total: int) -> Progress:
+        self.done, self.total = 0, total
+
+        def advance(count: int) -> None:
+            self.done += count
+            progress(count)
+
+        return advance
+
+    def collection(self, column: int, measure: Measure, progress: Progress) -> Collection:
+        """The column as `measure` prepared it, which is kept until another column or model is asked for."""
+        if self._prepared and self._prepared[0] == column and self._prepared[1].model is measure:
+            return self._prepared[1]
+        if column >= len(self.table.columns):
+            raise InputError(f"{self.table.name} has only {len(self.table.columns):,} columns.")
+        texts = self.table.texts(column)
+        if size_of(texts) > limits.MAX_REQUEST_CHARACTERS:
+            raise InputError(f"The column is past the limit of {limits.MAX_REQUEST_CHARACTERS:,} characters.")
+        collection = Collection.build(texts, measure, progress=self.track(progress, len(texts)))
+        self._prepared = column, collection
+        return collection
+
+
+def _check_unpacked_size(content: bytes, name: str) -> None:
+    with open_bytes(io.BytesIO(content), name) as stream, unpacking(name):
+        stream.seek(limits.MAX_UNPACKED_BYTES)
+        if stream.read(1):
+            raise InputError(f"{name} unpacks to over the limit of {limits.MAX_UNPACKED_BYTES:,} bytes.")
+
+
+class Uploads:
+    """The most recently used files, each under a key that only its sender knows."""
+
+    def __init__(self) -> None:
+        self._kept: OrderedDict[str, tuple[Upload, asyncio.TimerHandle]] = OrderedDict()
+
+    def add(self, upload: Upload) -> str:
+        if len(self._kept) == limits.KEPT_FILES:
+            self._drop(next(iter(self._kept)))
+        key = secrets.token_urlsafe()
+        self._keep(key, upload)
+        return key
+
+    def __getitem__(self, key: str) -> Upload:
+        if key not in self._kept:
+            raise Refusal(410, "The server no longer holds this file. Send it again.")
+        return self._keep(key, self._drop(key))
+
+    def _keep(self, key: str, upload: Upload) -> Upload:
+        self._kept[key] = (
+            upload,
+            asyncio.get_running_loop().call_later(limits.KEPT_FILE_SECONDS, self._drop, key),
+        )
+        return upload
+
+    def _drop(self, key: str) -> Upload:
+        upload, expiry = self._kept.pop(key)
+        expiry.cancel()
+        return upload

@@ -1,0 +1,198 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import samesay
+from samesay.server import limits
+
+TEXTS = ["red apple pie", "blue sky", "red apple pie", "apple pie red", "the blue sky", ""]
+
+
+def test_score_gives_what_the_library_gives(shared, toy):
+    one = shared.post("/v1/score", json={"left": "red apple", "right": "red car"}).json()
+    assert one == {"model": "toy", "score": toy.score("red apple", "red car")}
+    many = shared.post("/v1/score", json={"left": TEXTS, "right": TEXTS[::-1]}).json()
+    assert many["score"] == toy.score(TEXTS, TEXTS[::-1]).tolist()
+    assert shared.post("/v1/score", json={"left": [], "right": []}).json()["score"] == []
+
+
+def test_explain_gives_what_the_library_gives(real, fast):
+    pair = {"left": " 🍕 환불 되나요?", "right": "환불받고 싶어요"}
+    assert real.post("/v1/explain", json=pair).json() == fast.explain(**pair).to_dict()
+
+
+def test_a_request_can_name_any_served_model(real):
+    pair = {"left": "Where is the bank?", "right": "Where is my dog?"}
+    names = [model["id"] for model in real.get("/v1/models").json()["data"]]
+    assert names == ["fast", "structure", "blend"]
+    for name in names:
+        answer = real.post("/v1/score", json=pair | {"model": name}).json()
+        assert answer == {"model": name, "score": samesay.score(**pair, model=name)}
+
+
+def test_tasks_give_what_the_library_gives(shared, toy):
+    def post(task, **body):
+        return shared.post(f"/v1/{task}", json={"texts": TEXTS, **body}).json()
+
+    assert post("dedupe", threshold=0.8) == samesay.dedupe(TEXTS, toy, threshold=0.8).to_dict()
+    assert post("dedupe", against=["blue sky"])["kept"] == [0, 2, 3, 4, 5]
+    assert post("cluster", clusters=3) == samesay.cluster(TEXTS, 3, model=toy).to_dict()
+    assert post("cluster", threshold=0.9) == samesay.cluster(TEXTS, threshold=0.9, model=toy).to_dict()
+    predictions = post("classify", examples=["apple pie", "sky"], labels=["food", 7], k=1)["predictions"]
+    expected = samesay.classify(TEXTS, ["apple pie", "sky"], ["food", 7], toy, k=1)
+    assert predictions == [prediction.to_dict() for prediction in expected]
+    assert [prediction["label"] for prediction in predictions] == ["food", 7, "food", "food", 7, None]
+
+
+def test_search_reaches_only_the_indexes_named_at_start_up(start, shared, toy, tmp_path):
+    index = samesay.Index.build(TEXTS, toy, records=[{"row": row} for row in range(len(TEXTS))])
+    index.save(tmp_path / "other")
+    client = start(indexes={"faq": index})
+    hits = [hit.to_dict() for hit in index.search("blue", 2)]
+    assert client.post("/v1/search", json={"query": "blue", "k": 2}).json() == {"index": "faq", "hits": hits}
+    assert client.post("/v1/search", json={"query": ["blue"], "k": 2}).json()["hits"] == [hits]
+    assert client.get("/v1/indexes").json() == [{"name": "faq", "texts": 6, "model": "toy"}]
+    assert client.post("/v1/search", json={"query": "a", "index": str(tmp_path / "other")}).status_code == 404
+    assert "--index" in shared.post("/v1/search", json={"query": "a"}).json()["detail"]
+
+
+def test_a_folder_model_is_served_without_its_path(start, toy, tmp_path):
+    toy.name = str(tmp_path / "mine")
+    client = start()
+    assert client.get("/info").json()["model_id"] == "mine"
+    assert client.post("/v1/score", json={"left": "a", "right": "b", "model": toy.name}).status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status", "message"),
+    [
+        ("score", {"left": "a"}, 422, "`right` is missing."),
+        ("score", {"left": ["a", None], "right": ["a", "b"]}, 422, "`left[1]` is not a string."),
+        ("score", {"left": "a", "right": ["b"]}, 422, "two texts or two lists"),
+        ("score", {"left": ["a"], "right": []}, 422, "`left` has 1 texts and `right` has 0"),
+        ("score", {"left": "가" * 50_001, "right": "b"}, 422, "50,001 characters; the limit is 50,000"),
+        ("score", {"left": "a", "right": "b", "model": "accurate"}, 404, "It has: toy"),
+        ("score", ["a", "b"], 422, "The body is not a JSON object"),
+        ("dedupe", {"texts": [""] * 100_001}, 422, "100,001 items; the limit is 100,000"),
+        ("dedupe", {"texts": [], "treshold": 0.5}, 422, "`treshold` is not a field"),
+        ("dedupe", {"texts": [], "threshold": 85}, 422, "less than or equal to 1"),
+        ("cluster", {"texts": ["a"], "clusters": 2}, 422, "Cannot make 2 clusters"),
+        ("classify", {"texts": [], "examples": ["a"], "labels": []}, 422, "1 examples but 0 labels"),
+        (
+            "classify",
+            {"texts": [""] * 999, "examples": ["a"] * 999, "labels": [], "k": 999},
+            422,
+            "Lower `k`",
+        ),
+        ("rerank", {"query": "a" * 50_000, "documents": ["b"] * 400}, 422, "the limit is 16,000,000"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_input_is_named(shared, path, body, status, message):
+    answer = shared.post(f"/v1/{path}", json=body)
+    assert answer.status_code == status
+    assert message in answer.json()["detail"]
+
+
+@pytest.mark.parametrize(
+    ("content", "kind", "status"),
+    [
+        (b'{"left": "a", "right": "b"}', "application/x-www-form-urlencoded", 415),
+        (b'{"left": ', "application/json", 400),
+        ('{"left": "환불", "right": "b"}'.encode("cp949"), "application/json", 400),
+        (b"[" * 100_000, "application/json", 400),
+        (b"", "application/json", 422),
+        (rb'{"left": "\ud83d", "right": "b"}', "application/json", 422),
+        (rb'{"left": "a", "right": "b", "\ud83d": 1}', "application/json", 422),
+        (rb'{"left": "a", "right": "b", "model": "\ud83d"}', "application/json", 422),
+        (b'{"left": NaN, "right": "b"}', "application/json", 422),
+    ],
+    ids=range(9),
+)
+def test_a_broken_body_is_refused_in_a_short_message(shared, content, kind, status):
+    answer = shared.post("/v1/score", content=content, headers={"content-type": kind})
+    assert answer.status_code == status
+    assert 10 < len(answer.json()["detail"]) < 150
+
+
+def _examples(client):
+    """A valid body for each POST route, as /docs makes them."""
+    api = client.get("/openapi.json").json()
+    for path, methods in api["paths"].items():
+        if "post" in methods:
+            reference = methods["post"]["requestBody"]["content"]["application/json"]["schema"]["$ref"]
+            schema = api["components"]["schemas"][reference.rpartition("/")[2]]
+            fields = schema["properties"]
+            yield path, {name: fields[name]["examples"][0] for name in schema["required"]}, list(fields)
+
+
+def test_every_documented_example_works_and_no_value_makes_a_route_fail(start, toy):
+    client = start(indexes={"faq": samesay.Index.build(TEXTS, toy)})
+    examples = list(_examples(client))
+    assert len(examples) == 12
+    for path, body, _ in examples:
+        assert client.post(path, json=body).status_code == 200, path
+
+    leaves = st.none() | st.booleans() | st.integers() | st.floats(-9, 9) | st.text(max_size=8)
+    values = st.recursive(
+        leaves, lambda inner: st.lists(inner) | st.dictionaries(st.just("text"), inner), max_leaves=4
+    )
+
+    @settings(max_examples=300)
+    @given(st.sampled_from([(path, body, name) for path, body, names in examples for name in names]), values)
+    def never_fails(example, value):
+        path, body, name = example
+        assert client.post(path, json=body | {name: value}).status_code in (200, 400, 404, 422)
+
+    never_fails()
+
+
+def test_tei_formats(shared, toy):
+    texts = ["blue sky", "red apple", "blue sky", "red"]
+    scores = toy.matrix(["red apple pie"], texts)[0].tolist()
+    ranks = shared.post("/rerank", json={"query": "red apple pie", "texts": texts, "truncate": True}).json()
+    assert ranks == [{"index": index, "score": scores[index]} for index in (1, 3, 0, 2)]
+    with_text = shared.post("/", json={"query": "red apple pie", "texts": texts, "return_text": True}).json()
+    assert with_text[0] == {"index": 1, "score": scores[1], "text": "red apple"}
+    inputs = {"source_sentence": "red apple pie", "sentences": texts}
+    assert shared.post("/similarity", json={"inputs": inputs}).json() == scores
+    assert np.array_equal(shared.post("/embed", json={"inputs": "red"}).json(), toy.encode(["red"]))
+    assert (shared.get("/health").status_code, shared.get("/health").content) == (200, b"")
+
+
+def test_jina_format(shared, toy):
+    body = {
+        "model": "jina-reranker-v3",
+        "query": "red",
+        "documents": ["sky", {"text": "red car"}],
+        "top_n": None,
+    }
+    assert shared.post("/v1/rerank", json=body).json() == {
+        "model": "toy",
+        "usage": {"total_tokens": 4},
+        "results": [
+            {"index": 1, "relevance_score": toy.score("red", "red car"), "document": {"text": "red car"}},
+            {"index": 0, "relevance_score": 0, "document": {"text": "sky"}},
+        ],
+    }
+    (best,) = shared.post("/v1/rerank", json=body | {"top_n": 1, "return_documents": False}).json()["results"]
+    assert list(best) == ["index", "relevance_score"]
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status", "kind"),
+    [
+        ("/embed", {"inputs": []}, 400, "Empty"),
+        ("/embed", {"inputs": ["a", ""]}, 400, "Empty"),
+        ("/", {"inputs": {"source_sentence": "a", "sentences": []}}, 400, "Empty"),
+        ("/rerank", {"query": "a", "texts": []}, 400, "Empty"),
+        ("/embed", {"inputs": ["a"] * (limits.MAX_VECTORS + 1)}, 422, "Validation"),
+        ("/embed", {"inputs": "a", "dimensions": 257}, 422, "Validation"),
+        ("/embed", {"inputs": "a", "prompt_name": "query"}, 422, "Validation"),
+    ],
+)
+def test_tei_errors(shared, path, body, status, kind):
+    answer = shared.post(path, json=body)
+    assert (answer.status_code, answer.json()["error_type"]) == (status, kind)
+    assert answer.json()["error"].startswith("`")
