@@ -14,6 +14,7 @@ from samesay.tasks.collection import Collection, check_count, check_threshold, c
 from samesay.tasks.leaders import follow_leaders
 from samesay.tasks.linkage import divide
 from samesay.tasks.neighbours import best_matches, finder_of
+from samesay.text import check_texts, distinct_texts
 
 DEFAULT_THRESHOLD = 0.6
 
@@ -68,12 +69,11 @@ def cluster(
     """
     if clusters is not None and threshold is not None:
         raise InputError("Give a number of clusters or a threshold, not both.")
-    clusters = None if clusters is None else check_count(clusters, "clusters")
+    texts = texts if isinstance(texts, Collection) else check_texts(texts)
+    check_clusters(clusters, texts)
     threshold = check_threshold(DEFAULT_THRESHOLD if threshold is None else threshold)
     (collection,) = collect(model, progress, texts=texts)
     distinct = len(collection.prepared)
-    if clusters is not None and clusters > distinct:
-        raise InputError(f"Cannot make {clusters:,} clusters of {distinct:,} different texts.")
     if not distinct:
         return Clustering([], [], [], [])
 
@@ -97,6 +97,14 @@ def cluster(
         scores[collection.entries].tolist(),
         collection.texts,
     )
+
+
+def check_clusters(clusters: int | None, texts: Iterable[str]) -> None:
+    """Refuse, before long work, more clusters than the texts can fill."""
+    if clusters is not None:
+        distinct = len(texts.prepared if isinstance(texts, Collection) else distinct_texts(texts)[0])
+        if check_count(clusters, "clusters") > distinct:
+            raise InputError(f"Cannot make {clusters:,} clusters of {distinct:,} different texts.")
 
 
 def _links(collection: Collection, count: int, progress: Progress) -> tuple[np.ndarray, np.ndarray]:

@@ -22,7 +22,7 @@ from samesay.text import check_text, check_texts
 
 Records = Iterable[Mapping[str, Any]]
 
-_QUERIES_AT_ONCE = 4096
+_QUERIES_AT_ONCE = 1024
 
 
 class Index:
@@ -133,10 +133,9 @@ class Index:
         """The `k` best hits, ties by position. A sequence of queries gives one such list for each."""
         if isinstance(query, str):
             return self.search([check_text(query, "The query")], k, progress=progress)[0]
-        k, queries, shelves = check_count(k, "k"), check_texts(query, "query"), self._shelves
+        k, shelves = check_count(k, "k"), self._shelves
         results: list[list[Hit]] = []
-        for start in range(0, len(queries), _QUERIES_AT_ONCE):
-            asked = Collection.build(queries[start : start + _QUERIES_AT_ONCE], self.model)
+        for asked in _in_parts(query, self.model):
             found = [
                 sorted((hit for hits in each for hit in hits), key=lambda hit: (-hit.score, hit.position))[:k]
                 for each in zip(*(_hits(shelf, asked, k) for shelf in shelves), strict=True)
@@ -148,6 +147,14 @@ class Index:
     def explain(self, query: str, hit: Hit) -> Explanation:
         """Why a hit got its score."""
         return self.model.explain(query, hit.text)
+
+
+def _in_parts(queries: Iterable[str], model: Measure) -> Iterable[Collection]:
+    if isinstance(queries, Collection):
+        return collect(model, None, query=queries)
+    texts = check_texts(queries, "query")
+    starts = range(0, len(texts), _QUERIES_AT_ONCE)
+    return (Collection.build(texts[start : start + _QUERIES_AT_ONCE], model) for start in starts)
 
 
 def _hits(shelf: Shelf, queries: Collection, count: int) -> Iterable[list[Hit]]:

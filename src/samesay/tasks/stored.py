@@ -32,6 +32,7 @@ def save_index(folder: Path, shelf: Shelf, next_position: int) -> None:
         "model": _recipe(collection.model),
         "identity": collection.model.identity,
         "prepared_by": __version__,
+        "texts": len(shelf),
         "next_position": next_position,
     }
     columns = {
@@ -80,6 +81,12 @@ def open_index(
             stacklevel=3,
         )
     return Shelf(Collection.build(texts, measure, progress=progress), positions, records), next_position
+
+
+def describe_index(folder: Path) -> tuple[str, int]:
+    """The name of a saved index's model, and its number of texts."""
+    with open_folder(folder, KIND, FORMAT) as saved:
+        return saved.details["model"]["name"], saved.details["texts"]
 
 
 def saved_model(folder: Path, threads: int | None) -> Measure:

@@ -1,0 +1,79 @@
+"""What the commands for collections share."""
+
+import warnings
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from samesay.cli.console import note, progress_bar
+from samesay.cli.options import FileOptions, ModelOptions
+
+if TYPE_CHECKING:
+    from samesay.files.table import Table
+    from samesay.measure import Measure
+    from samesay.tasks.collection import Collection
+    from samesay.tasks.index import Index
+
+TextFile = Annotated[Path, typer.Argument(metavar="FILE", help="A table of texts, or - for standard input.")]
+
+
+def threshold_option(help: str) -> Any:
+    def check(threshold: float | None) -> float | None:
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise typer.BadParameter(f"a score runs from 0 to 1, not {threshold}.")
+        return threshold
+
+    return typer.Option("--threshold", metavar="SCORE", help=help, callback=check, show_default=False)
+
+
+def sheet_option(flag: str) -> Any:
+    return typer.Option(f"{flag}-sheet", metavar="NAME", help=f"The sheet of the {flag} workbook.")
+
+
+def read_texts(files: FileOptions, path: Path, text: str | None) -> tuple["Table", int, list[str]]:
+    """A table, its column of texts, and those texts."""
+    from samesay.files.columns import find_text
+
+    table = files.read(path, text)
+    column = find_text(table, text)
+    texts = table.texts(column)
+    if text is None and len(table.columns) > 1:
+        note(f"{table.name}: the texts are in '{table.keys[column]}'.")
+    return table, column, texts
+
+
+def on_sheet(files: FileOptions, sheet: str | None) -> FileOptions:
+    """The options for a second file, which shares all but the sheet."""
+    return replace(files, sheet=sheet)
+
+
+def check_room(table: "Table", *outputs: Path | None) -> None:
+    """Refuse, before long work, rows that a workbook could not hold."""
+    from samesay.files.workbook import check_fits
+    from samesay.files.writing import output_format
+
+    if any(path is not None and output_format(path) == ".xlsx" for path in outputs):
+        check_fits(table)
+
+
+def prepare(texts: list[str], measure: "Measure", description: str = "Reading texts") -> "Collection":
+    from samesay.tasks.collection import Collection
+
+    with progress_bar(description, len(texts)) as advance:
+        return Collection.build(texts, measure, progress=advance)
+
+
+def load_index(folder: Path, model: ModelOptions, rebuild: bool = False) -> "Index":
+    """A saved index, with its own model unless the options ask for one."""
+    from samesay.tasks.index import Index
+    from samesay.tasks.stored import describe_index, saved_model
+
+    folder = folder.expanduser()
+    name, size = describe_index(folder)
+    own = model == ModelOptions(threads=model.threads)
+    measure = saved_model(folder, model.threads) if own else model.load(name)
+    with warnings.catch_warnings(), progress_bar("Opening the index", size) as advance:
+        warnings.showwarning = lambda message, *_, **__: note(str(message))
+        return Index.load(folder, measure, rebuild=rebuild, progress=advance)

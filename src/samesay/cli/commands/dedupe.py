@@ -1,0 +1,101 @@
+"""`samesay dedupe`: a table without its repeats, and a report of them."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from samesay.cli.collections import (
+    TextFile,
+    check_room,
+    on_sheet,
+    prepare,
+    read_texts,
+    sheet_option,
+    threshold_option,
+)
+from samesay.cli.console import emit_table, note, progress_bar, say_json
+from samesay.cli.options import FileOptions, Json, ModelOptions, Out, TextColumn, column_option
+
+
+def command(
+    model: ModelOptions,
+    files: FileOptions,
+    file: TextFile,
+    out: Out = None,
+    report: Annotated[
+        Path | None,
+        typer.Option("--report", metavar="FILE", help="What became of each row; by default beside --out."),
+    ] = None,
+    text: TextColumn = None,
+    threshold: Annotated[float | None, threshold_option("The least score of a repeat.")] = None,
+    guard: Annotated[
+        bool,
+        typer.Option(
+            "--guard/--no-guard",
+            help="Keep texts apart that differ in negation, a number, a date, a name or roles.",
+        ),
+    ] = True,
+    against: Annotated[
+        Path | None,
+        typer.Option("--against", metavar="FILE", help="Remove only the repeats of this table's texts."),
+    ] = None,
+    against_text: Annotated[str | None, column_option("--against-text", "texts in --against")] = None,
+    against_sheet: Annotated[str | None, sheet_option("--against")] = None,
+    json: Json = False,
+) -> None:
+    """Remove the rows that say the same as an earlier row, or as a row of another table."""
+    if against is None and (against_text or against_sheet):
+        raise typer.BadParameter("--against-text and --against-sheet go with --against FILE.")
+    from samesay.files.writing import check_output, write_table
+    from samesay.tasks.deduping import DEFAULT_THRESHOLD, dedupe
+    from samesay.tasks.tables import dedupe_report
+
+    check_output(out, file, against)
+    report = report or _beside(out)
+    check_output(report, file, against)
+    if out is not None and report is not None and out.resolve() == report.resolve():
+        raise typer.BadParameter("--out and --report must be different files.")
+    table, column, texts = read_texts(files, file, text)
+    check_room(table, out, report)
+    keepers, keepers_column, others = (
+        (table, column, None)
+        if against is None
+        else read_texts(on_sheet(files, against_sheet), against, against_text or text)
+    )
+
+    measure = model.load()
+    ours, theirs = prepare(texts, measure), others and prepare(others, measure, "Reading the other texts")
+    threshold = DEFAULT_THRESHOLD if threshold is None else threshold
+    with progress_bar("Comparing", len(texts)) as advance:
+        result = dedupe(ours, threshold=threshold, against=theirs, guard=guard, progress=advance)
+
+    # The report comes first, so that no row is ever gone without its record.
+    if report is not None:
+        write_table(report, dedupe_report(table, result, keepers, keepers_column))
+    if out is not None or not json:
+        emit_table(table.take(result.kept), out)
+    note(
+        f"Kept {len(result.kept):,} of {len(table):,} rows and removed {len(result.removed):,}, at {threshold:g}."
+    )
+    if result.spared:
+        note(f"{len(result.spared):,} of the kept rows score that high but differ in a telling way.")
+    if written := [str(path) for path in (out, report) if path is not None]:
+        note(f"Wrote {' and '.join(written)}.")
+    if json:
+        say_json(
+            {
+                "rows": len(table),
+                **result.to_dict(),
+                "out": out and str(out),
+                "report": report and str(report),
+            }
+        )
+
+
+def _beside(out: Path | None) -> Path | None:
+    """clean.xlsx has its report in clean.report.xlsx."""
+    if out is None or (out.exists() and not out.is_file()):
+        return None
+    suffix = "".join(out.suffixes[-2 if out.suffix.lower() == ".gz" else -1 :])
+    return out.with_name(f"{out.name.removesuffix(suffix)}.report{suffix}")

@@ -1,0 +1,114 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import squareform
+from sklearn.metrics import adjusted_rand_score
+
+from samesay import InputError, cluster
+from samesay.files.table import Table
+from samesay.tasks import report
+from samesay.tasks.linkage import _merge
+
+texts_of = st.lists(
+    st.lists(st.sampled_from("abcdefg"), min_size=1, max_size=4).map(" ".join), min_size=1, max_size=60
+)
+
+
+def check(result, texts, model):
+    sizes = np.bincount(result.labels)
+    assert sizes.min() > 0 and list(sizes) == sorted(sizes, reverse=True)
+    assert [result.labels[position] for position in result.representatives] == list(range(len(sizes)))
+    assert (
+        result.scores
+        == model.score(texts, [texts[result.representatives[at]] for at in result.labels]).tolist()
+    )
+    assert [group[0] for group in result.members] == result.representatives
+    assert sorted(at for group in result.members for at in group) == list(range(len(texts)))
+    assert len(set(zip(texts, result.labels, strict=True))) == len(set(texts))
+
+
+@given(texts_of, st.data())
+def test_a_count_is_met_exactly(bags, texts, data):
+    count = data.draw(st.integers(1, len(set(texts))))
+    check(result := cluster(texts, count, model=bags), texts, bags)
+    assert len(result.representatives) == count
+
+
+@given(texts_of, st.floats(0, 1))
+def test_every_text_passes_the_threshold_against_its_representative(bags, texts, threshold):
+    check(result := cluster(texts, threshold=threshold, model=bags), texts, bags)
+    assert min(result.scores) >= threshold
+
+
+@given(st.integers(2, 30), st.floats(0.1, 1), st.integers(0, 99))
+def test_merging_is_scipys_average_linkage(nodes, density, seed):
+    chance = np.random.default_rng(seed)
+    pairs = nodes * (nodes - 1) // 2
+    weights = squareform(chance.random(pairs) * (chance.random(pairs) < density))
+    sources, targets = np.nonzero(weights)
+    offsets = np.searchsorted(sources, np.arange(nodes + 1))
+    _, strengths = _merge(offsets, targets.copy(), weights[sources, targets], np.ones(nodes))
+    heights = linkage(1 - squareform(weights), "average")[:, 2]
+    assert np.sort(strengths)[::-1][:-1] == pytest.approx(1 - heights, abs=1e-7)
+
+
+@pytest.mark.parametrize("options", [{"clusters": 12}, {"threshold": 0.5}])
+def test_planted_groups_are_found(bags, topics, options):
+    texts, labels = topics(12, 70)
+    assert adjusted_rand_score(labels, cluster(texts, model=bags, **options).labels) > 0.99
+
+
+def test_groups_that_no_link_joins_are_merged_whole(bags, topics):
+    texts, labels = topics(12, 40)
+    result = cluster(texts, 3, model=bags)
+    assert len(result.representatives) == 3
+    assert len(set(zip(labels, result.labels, strict=True))) == 12
+
+
+def test_the_representative_is_the_most_typical(bags):
+    assert cluster(["a b x", "a b y", "a b", "a b z"], 1, model=bags).representatives == [2]
+
+
+def test_empty_texts_do_not_use_up_a_cluster(bags):
+    assert cluster(["a b", "", "x y", "a b c", " ", "x y z", "a b d"], 2, model=bags).labels == [
+        0,
+        1,
+        2,
+        0,
+        1,
+        2,
+        0,
+    ]
+    assert cluster([], model=bags).labels == []
+    assert cluster([""], 1, model=bags).labels == [0]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"clusters": 3}, "2 different"),
+        ({"clusters": 0}, "whole"),
+        ({"clusters": 1, "threshold": 0.5}, "not both"),
+    ],
+)
+def test_bad_options_are_named(bags, options, message):
+    with pytest.raises(InputError, match=message):
+        cluster(["a", "a", "b"], model=bags, **options)
+
+
+def test_the_page_shows_text_as_text(bags):
+    table = Table.from_columns(
+        {"<b>": ["<script>x</script> a b", "a b"], "<i>": ["<img src=x>", 3]}, "<u>.csv"
+    )
+    page = report.cluster_page(cluster(table.texts(0), 1, model=bags), table, 0)
+    assert not any(tag in page for tag in ("<script", "<img", "<b>", "<i>", "<u>", "http:", "https:"))
+    assert "&lt;script&gt;x" in page and "&lt;img src=x&gt;" in page
+
+
+def test_the_page_cuts_only_the_largest_clusters_short(bags, monkeypatch):
+    monkeypatch.setattr(report, "MOST_ROWS", 10)
+    page = report.cluster_page(cluster(["a"] * 50 + ["b"] * 3 + ["c"], threshold=0.9, model=bags))
+    assert page.count('<tr><td class="number">') == 10
+    assert "And 44 more." in page and page.count(" more.") == 1

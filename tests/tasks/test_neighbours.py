@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import samesay
+from samesay.tasks import neighbours
+from samesay.tasks.scan import scan
+
+
+@given(
+    st.integers(0, 300),
+    st.integers(0, 40),
+    st.integers(1, 50),
+    st.sampled_from([2, 33, 384]),
+    st.integers(1, 3),
+)
+def test_scan_is_a_stable_sort_of_all_products(size, asked, count, width, threads):
+    vectors = np.random.default_rng(size).normal(size=(size + asked, width))
+    vectors = np.rint(127 * vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.int8)
+    keys, queries = vectors[:size], vectors[size:]
+    products = queries.astype(int) @ keys.astype(int).T
+    found, best = scan(keys, queries, count, threads)
+    assert np.array_equal(found, np.argsort(-products, axis=1, kind="stable")[:, :count])
+    assert np.array_equal(best, np.take_along_axis(products, found, 1))
+
+
+def test_threads_that_share_out_the_keys_agree_with_one():
+    keys = np.random.default_rng(0).integers(-30, 30, (70_000, 8), dtype=np.int8)
+    assert np.array_equal(scan(keys, keys[:3], 40, 1), scan(keys, keys[:3], 40, 3))
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        lambda texts: samesay.dedupe(texts, threshold=0.55, guard=False).kept,
+        lambda texts: samesay.dedupe(texts, threshold=0.55, guard=False, against=texts.texts[:200]).kept,
+        lambda texts: samesay.cluster(texts, 120).labels,
+    ],
+)
+def test_the_graph_of_large_collections_agrees_with_the_scan(task, bags, topics, monkeypatch):
+    texts = samesay.Collection.build(topics(120, 9)[0], bags)
+    exact = task(texts)
+    monkeypatch.setattr(neighbours, "GRAPH_FROM", 10)
+    approximate = task(texts)
+    assert approximate == task(texts)
+    assert len(set(enumerate(exact)) & set(enumerate(approximate))) > 0.97 * len(exact) or (
+        len(set(exact) & set(approximate)) > 0.97 * len(exact)
+    )
+
+
+def test_a_large_collection_is_never_compared_all_against_all(bags, topics, monkeypatch):
+    texts, pairs = topics(300, 10)[0], []
+    compare = bags.compare
+    monkeypatch.setattr(bags, "compare", lambda *given: pairs.append(len(given[2])) or compare(*given))
+    for task in (samesay.dedupe, samesay.cluster):
+        task(texts, model=bags)
+    assert sum(pairs) < 0.2 * len(texts) ** 2 / 2
