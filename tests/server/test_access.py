@@ -55,6 +55,7 @@ def test_the_key_guards_all_but_health_and_the_pages_own_files(start):
     client = start(access=Access("key"))
     for path in ("/", "/docs", "/health", "/openapi.json", "/static/main.js"):
         assert client.get(path).status_code == 200
+    assert client.get("/openapi.json").json()["security"] == [{"key": []}]
     for path in ("/metrics", "/info", "/v1/models", "/v1/indexes", "/page/models"):
         assert client.get(path).status_code == 401
     for sent in (b"", b"key", b"Basic key", b"Bearer ke", b"Bearer keyy", "Bearer 열쇠".encode()):

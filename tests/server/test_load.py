@@ -9,7 +9,7 @@ import pytest
 
 import samesay
 from samesay.server import limits
-from samesay.server.batching import SMALL_REQUEST
+from samesay.server.batching import LONG_JOBS_AT_ONCE, SMALL_REQUEST
 
 QUEUED = "samesay_queued_requests"
 
@@ -140,12 +140,16 @@ def test_a_stalled_sender_takes_no_place_and_is_timed_out(start, monkeypatch):
 def test_work_stops_when_its_client_leaves(start, toy, hold, wait_until):
     client = start()
     # More than run at once, so the last request can only be answered if these were stopped.
-    for _ in range(3):
+    for _ in range(LONG_JOBS_AT_ONCE + 1):
         toy.holding.clear()
         with raw_request(client, "/v1/dedupe", json.dumps({"texts": ["hold"]})):
             wait_until(toy.holding.is_set)
     assert client.post("/v1/dedupe", json={"texts": ["a", "a"]}).json()["kept"] == [0]
-    wait_until(lambda: client.metric("samesay_requests_total", route="/v1/dedupe", status="499") == 3)
+    wait_until(
+        lambda: (
+            client.metric("samesay_requests_total", route="/v1/dedupe", status="499") == LONG_JOBS_AT_ONCE + 1
+        )
+    )
 
     toy.holding.clear()
     hold(client)

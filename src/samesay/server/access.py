@@ -29,8 +29,9 @@ class Access:
         """Raise a `Refusal` unless the caller may go on. `public` things need no key and may be linked to."""
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         name = _host_name(host)
+        # A browser always sends a Host; some health checks do not.
         # Another site can point its own name at this machine, but cannot be served from a bare address of it.
-        if name not in self.hosts and not _is_address(name):
+        if host and name not in self.hosts and not _is_address(name):
             raise Refusal(
                 403, "The server does not go by this Host. To add a name, start it with --allow-host."
             )

@@ -27,6 +27,9 @@ def create_app(service: Service, access: Access | None = None, queue: int = limi
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
+        responses={
+            "4XX": {"description": "Refused, with a message in the error format of the route's family."}
+        },
         exception_handlers=dict.fromkeys(EXPECTED, refuse),
     )
     app.state.service, app.state.queue = service, queue
@@ -37,6 +40,10 @@ def create_app(service: Service, access: Access | None = None, queue: int = limi
     app.add_middleware(
         Gate, access=access, metrics=service.metrics, queue=queue, routes=routes, public=public
     )
+    if access.key:
+        description = app.openapi()
+        description["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+        description["security"] = [{"key": []}]
     if access.origins:
         app.add_middleware(
             CORSMiddleware, allow_origins=access.origins, allow_methods=["GET", "POST"], allow_headers=["*"]

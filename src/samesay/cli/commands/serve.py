@@ -73,6 +73,7 @@ def command(
 
     access = Access(network.api_key, [network.host, *(network.allow_host or [])], network.allow_origin or [])
     with bind(network.host, network.port, access) as listener:
+        note("Loading the models...")
         others = [models.load(name, precision=model.precision, threads=model.threads) for name in also or []]
         measures = with_companions([model.load(), *others], model.threads)
         service = Service(measures, open_indexes(index or [], measures, model.threads))
@@ -81,6 +82,8 @@ def command(
         # uvicorn raises the signal again once it has stopped. A clean stop is a success.
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: setattr(server, "should_exit", True))
+        # The model's threads take the interpreter's lock between runs, and must not wait 5 ms for it.
+        sys.setswitchinterval(0.0002)
         listener.listen()
         url = url_of(listener)
         note(f"Serving {', '.join(service.models)} at {url} (API reference: {url}/docs). Ctrl+C stops.")
