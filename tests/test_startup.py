@@ -32,7 +32,8 @@ def test_every_exported_name_exists():
 
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs CPU affinity")
 def test_threads_follow_the_cpus_allowed():
-    limit = "import os; os.environ.pop('SAMESAY_THREADS', 0); os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])"
+    limit = "import os; os.environ.pop('SAMESAY_THREADS', 0)"
+    limit += "; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])"
     assert "threads=1" in modules_after(
         f"{limit}\nfrom samesay.parallel import *; print(f'threads={{thread_count()}}')"
     )

@@ -15,26 +15,43 @@ from samesay.training.examples import Pair
 
 SAME, OTHER_NUMBER, SWAPPED, NEGATED = 0.97, 0.6, 0.42, 0.38
 
-KOREAN_AGENTS = """경찰 도둑 선생님 학생 의사 환자 엄마 아들 고양이 토끼 사장 직원 손님 점원 형 동생 기자 배우 감독 선수 호랑이 사자
-민수 영희 지훈 수진 정부 기업 은행 고객 판매자 구매자 남편 아내 할머니 손자 여우 늑대 한국 일본 집주인 세입자 팀장 친구 언니 군인""".split()
-KOREAN_VERBS = """때렸다 쫓았다 도왔다 불렀다 속였다 이겼다 좋아한다 칭찬했다 고소했다 밀었다 기다린다 초대했어요 비판했습니다 따라갔어
-공격했다 구했다 미워해요 찾고_있다 가르친다 깨웠어요 잡았다 설득했다""".split()
-KOREAN_GIFTS = """돈을_보냈다 책을_주었다 전화를_걸었어요 사과했다 편지를_썼다 선물을_줬어 길을_물었다 돈을_빌려줬습니다 질문했어요""".split()
-KOREAN_PLACES = """서울 부산 대전 제주 인천 학교 집 회사 공항 호텔 도쿄 파리 역 병원 시청 광주""".split()
-KOREAN_TRIPS = """가는_표를_예매해_주세요 이동했다 가는_길_알려줘 이사했어요 가는_버스가_있나요? 택배를_보냈습니다""".split()
-KOREAN_QUALITIES = """빠르다 크다 더_강해요 유명하다 먼저_왔다 더_바쁩니다""".split()
-ENGLISH_AGENTS = """the_officer the_thief the_teacher the_student the_doctor the_patient my_mother her_son the_fox a_rabbit the_boss
-the_clerk a_customer the_seller the_buyer Alice Tom Maria John Google the_bank the_company France Brazil the_lion
-a_tiger the_coach the_player his_wife the_landlord the_tenant a_girl the_boy the_driver""".split()
-ENGLISH_VERBS = """helped chased called cheated defeated praised sued pushed invited criticised followed attacked rescued hired
-paid taught caught warned blamed kicked visited bought""".split()
-ENGLISH_GIFTS = (
-    """sent_money gave_a_book wrote_a_letter sold_a_car lent_ten_dollars passed_the_ball""".split()
-)
-ENGLISH_PLACES = """London Paris Boston Denver Seoul Tokyo home work school the_airport the_hotel savings checking Rome""".split()
-ENGLISH_TRIPS = """Book_a_flight I_moved How_do_I_get Show_me_trains They_drove Transfer_it""".split()
-ENGLISH_QUALITIES = """faster bigger stronger older more_famous richer""".split()
-ENGLISH_TIMES = """yesterday last_week in_the_morning on_Monday after_lunch in_2015 at_the_station""".split()
+KOREAN_AGENTS = """
+    경찰 도둑 선생님 학생 의사 환자 엄마 아들 고양이 토끼 사장 직원 손님 점원 형 동생 기자 배우 감독 선수
+    호랑이 사자 민수 영희 지훈 수진 정부 기업 은행 고객 판매자 구매자 남편 아내 할머니 손자 여우 늑대 한국
+    일본 집주인 세입자 팀장 친구 언니 군인
+""".split()
+KOREAN_VERBS = """
+    때렸다 쫓았다 도왔다 불렀다 속였다 이겼다 좋아한다 칭찬했다 고소했다 밀었다 기다린다 초대했어요
+    비판했습니다 따라갔어 공격했다 구했다 미워해요 찾고_있다 가르친다 깨웠어요 잡았다 설득했다
+""".split()
+KOREAN_GIFTS = """
+    돈을_보냈다 책을_주었다 전화를_걸었어요 사과했다 편지를_썼다 선물을_줬어 길을_물었다 돈을_빌려줬습니다
+    질문했어요
+""".split()
+KOREAN_PLACES = "서울 부산 대전 제주 인천 학교 집 회사 공항 호텔 도쿄 파리 역 병원 시청 광주".split()
+KOREAN_TRIPS = """
+    가는_표를_예매해_주세요 이동했다 가는_길_알려줘 이사했어요 가는_버스가_있나요? 택배를_보냈습니다
+""".split()
+KOREAN_QUALITIES = "빠르다 크다 더_강해요 유명하다 먼저_왔다 더_바쁩니다".split()
+ENGLISH_AGENTS = """
+    the_officer the_thief the_teacher the_student the_doctor the_patient my_mother her_son the_fox a_rabbit
+    the_boss the_clerk a_customer the_seller the_buyer Alice Tom Maria John Google the_bank the_company
+    France Brazil the_lion a_tiger the_coach the_player his_wife the_landlord the_tenant a_girl the_boy
+    the_driver
+""".split()
+ENGLISH_VERBS = """
+    helped chased called cheated defeated praised sued pushed invited criticised followed attacked rescued
+    hired paid taught caught warned blamed kicked visited bought
+""".split()
+ENGLISH_GIFTS = """
+    sent_money gave_a_book wrote_a_letter sold_a_car lent_ten_dollars passed_the_ball
+""".split()
+ENGLISH_PLACES = """
+    London Paris Boston Denver Seoul Tokyo home work school the_airport the_hotel savings checking Rome
+""".split()
+ENGLISH_TRIPS = "Book_a_flight I_moved How_do_I_get Show_me_trains They_drove Transfer_it".split()
+ENGLISH_QUALITIES = "faster bigger stronger older more_famous richer".split()
+ENGLISH_TIMES = "yesterday last_week in_the_morning on_Monday after_lunch in_2015 at_the_station".split()
 
 
 @cache

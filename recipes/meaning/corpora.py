@@ -58,7 +58,7 @@ def klue(split):
 
 
 def paws(language, split):
-    """Parts of the PAWS dev sets, `en` or `ko`. Pairs about the same names, in either language, stay together."""
+    """Parts of PAWS dev, `en` or `ko`. Pairs about the same names, in either language, stay together."""
     english = _pairs("paws/en-dev.tsv", "label", 1)
     splits = [_split_of(" ".join(sorted(_names(pair))), dev=0.15, test=0.35) for pair in english]
     if language == "en":

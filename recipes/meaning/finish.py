@@ -10,6 +10,7 @@ from contrasts import contrasts
 from corpora import across, klue, korsts, paws, stsb
 
 from samesay.evaluation.metrics import pearson
+from samesay.meaning.head import Head
 from samesay.meaning.loading import SHIPPED, start_model
 from samesay.meaning.stored import MeaningModel
 from samesay.training.examples import Pair
@@ -32,6 +33,11 @@ def head_pairs():
     return pairs + [replace(pair, weight=CONTRAST_WEIGHT) for group in groups for pair in group]
 
 
+def fitted_head(examples):
+    *_, head = islice(improve_head(Head.plain(0.5), examples, STIFFNESS), STEPS)
+    return head
+
+
 def paper_alpha(model):
     """As the paper's authors choose it: the best Pearson on KorSTS dev, in steps of 0.01."""
     dev = Examples.of(start_model("paper", model, method="paper"), korsts("dev"))
@@ -48,8 +54,7 @@ def main():
     arguments = parser.parse_args()
 
     model = MeaningModel.open(arguments.work / arguments.name)
-    examples = Examples.of(start_model(arguments.name, model), head_pairs())
-    *_, head = islice(improve_head(model.head, examples, STIFFNESS), STEPS)
+    head = fitted_head(Examples.of(start_model(arguments.name, model), head_pairs()))
     replace(model, head=head, paper_alpha=paper_alpha(model)).save(SHIPPED / arguments.name)
 
 

@@ -46,7 +46,7 @@ class Prepared:
     ragged: Mapping[str, Ragged]
 
     def __len__(self) -> int:
-        return len(next(iter([*self.fixed.values(), *self.ragged.values()])))
+        return next(map(len, (self.fixed or self.ragged).values()))
 
     def take(self, positions: ArrayLike) -> Self:
         """The texts at these positions, in this order."""

@@ -11,8 +11,10 @@ from samesay.meaning.roles import Role, stem_and_role
 
 @pytest.mark.parametrize(
     "text",
-    "주차가 안 됩니다|결제가안돼요|안먹어|못 가요|가지 못했다|좋지 않다|자리가 없어요|학생이 아닙니다|열지 마세요|열지마|환불 불가"
-    "|Pets aren't allowed|I don’t know|it doesnt work|NEVER again|no sugar|coffee without milk".split("|"),
+    "주차가 안 됩니다|결제가안돼요|안먹어|못 가요|가지 못했다|좋지 않다|자리가 없어요"
+    "|학생이 아닙니다|열지 마세요"
+    "|열지마|환불 불가|Pets aren't allowed|I don’t know"
+    "|it doesnt work|NEVER again|no sugar|coffee without milk".split("|"),
 )
 def test_one_negation(text):
     assert len(find_negations(text)) == 1
@@ -20,8 +22,8 @@ def test_one_negation(text):
 
 @pytest.mark.parametrize(
     "text",
-    "안내 데스크|안녕하세요|방 안에 있다|불안해요|제안되었다|잘못 보냈어요|연못이 깊다|커피 아니면 차|오지 마을|편안한 방"
-    "|a notable note|room No. 5|I know|the front".split("|"),
+    "안내 데스크|안녕하세요|방 안에 있다|불안해요|제안되었다|잘못 보냈어요|연못이 깊다"
+    "|커피 아니면 차|오지 마을|편안한 방|a notable note|room No. 5|I know|the front".split("|"),
 )
 def test_no_negation(text):
     assert find_negations(text) == []

@@ -12,9 +12,8 @@ from hypothesis import strategies as st
 import samesay
 from samesay.text import MAX_CHARACTERS
 
-WORDS = "개가 사람을 사람이 개를 물었다 안 3만 원을 the dog bit man not isn't 12 and , ? 🍕 👩‍👧 好吗 e\u0301 <s> \u200b \n".split(
-    " "
-)
+WORDS = "개가 사람을 사람이 개를 물었다 안 3만 원을 the dog bit man not isn't 12 and , ?".split()
+WORDS += ["🍕", "👩‍👧", "好吗", "e\u0301", "<s>", "\u200b", "\n"]
 texts = st.lists(st.sampled_from(WORDS), max_size=9).map(" ".join) | st.text(max_size=25)
 SENTENCES = ["환불 되나요?", "환불받고 싶어요", "reset my pin", "I forgot my PIN code", "ok", "river " * 200]
 

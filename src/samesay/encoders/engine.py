@@ -16,7 +16,7 @@ from samesay.errors import ModelError
 from samesay.parallel import map_threads, thread_count
 
 # Enough to spread the cost of reading the weights, while the activations still fit a core's cache.
-_TOKENS_PER_BATCH = 256
+_TOKENS_PER_BATCH = 384
 
 
 @dataclass(frozen=True)
@@ -68,9 +68,9 @@ class Engine:
         alike: dict[tuple[int, int], list[_Window]] = defaultdict(list)
         windows_left, rows = [], 0
         for text, pieces in enumerate(split):
-            windows = self.splitter.windows(pieces)
-            windows_left.append(len(windows))
-            for ids in windows:
+            inputs = self.splitter.windows(pieces)
+            windows_left.append(len(inputs))
+            for ids in inputs:
                 alike[len(ids), len(pieces.opening)].append(_Window(ids, text, rows))
                 rows += len(ids) - len(pieces.opening) - closing
 

@@ -22,7 +22,7 @@ _ACTIVATION_FLOOR, _ACTIVATION_ZERO = 0.17, 16
 
 @dataclass(frozen=True)
 class _Operand:
-    """The left side of a matrix product. In int8: `(values - zero) * scales`, with one scale for each token."""
+    """The left side of a matrix product. In int8: `(values - zero) * scales`, with a scale for each token."""
 
     values: str
     scales: str = ""

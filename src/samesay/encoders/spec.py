@@ -115,7 +115,7 @@ class _Reader:
             lower_case=bool(limits.get("do_lower_case")),
             prompt=prompts["prompts"][prompt_name] if prompt_name else "",
             pooling=self._pooling_modes(pooling),
-            pool_prompt=pooling.get("include_prompt", True),
+            pool_prompt=bool(pooling.get("include_prompt", True)),
             after_pooling=after_pooling,
         )
 

@@ -46,7 +46,7 @@ class Splitter:
             raise ModelError(f"{spec.tokenizer} drops the characters that it does not know.")
         self._start, self.closing = probe.ids[: inner[0]], probe.ids[inner[-1] + 1 :]
         last = probe.ids[inner[-1]]
-        self.unknown = last if "unk" in tokenizer.id_to_token(last).lower() else None
+        self.unknown = last if "unk" in str(tokenizer.id_to_token(last)).lower() else None
 
     def split(self, texts: Sequence[str]) -> list[Pieces]:
         prompted = [self._spec.prompt + text for text in texts]

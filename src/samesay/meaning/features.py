@@ -24,9 +24,11 @@ FEATURES = (
     "extra_number",  # 1 if either has.
 )
 VERSION = 1
-"""Part of a model's identity. Raise it when `describe` changes, so that saved indexes prepare their texts again."""
+"""Part of a model's identity. Raise it when `describe` changes, so that saved indexes are prepared again."""
 
 _PAIRS_PER_TASK = 1024
+# Tags are cached by word, so this bounds the cache's memory.
+_LONGEST_WORD = 48
 # Each number of a text sets one bit in each of this many words, so that comparing two sets is one AND.
 _NUMBER_WORDS = 2
 
@@ -108,7 +110,7 @@ def _tags(text: str, pieces: Pieces) -> list[int]:
         while piece < len(tags) and pieces.spans[piece][1] <= start:
             piece += 1
         if piece < len(tags) and not tags[piece]:
-            tags[piece] = word_tag(text[start:end])
+            tags[piece] = word_tag(text[start : min(end, start + _LONGEST_WORD)])
     return tags
 
 

@@ -17,7 +17,7 @@ _TRIGGERS = [FEATURES.index(feature) for feature in PENALTIES.values()]
 
 @dataclass(frozen=True)
 class Head:
-    """score = calibrated blend × (1 − each penalty), where a tiny network sizes the penalties."""
+    """score = calibration of blend × (1 − each penalty), where a tiny network sizes the penalties."""
 
     blend: np.ndarray
     """Weights of `BLENDED`, adding up to 1."""
@@ -49,11 +49,12 @@ class Head:
         return {field.name: getattr(self, field.name).tolist() for field in fields(self)}
 
     def score(self, features: np.ndarray) -> np.ndarray:
-        return self.likeness(features) * (1 - self.penalties(features)).prod(axis=1)
+        return self._calibrated(
+            features[:, : len(BLENDED)] @ self.blend * (1 - self.penalties(features)).prod(axis=1)
+        )
 
-    def likeness(self, features: np.ndarray) -> np.ndarray:
-        knots = np.linspace(0, 1, len(self.calibration))
-        return np.interp(features[:, : len(BLENDED)] @ self.blend, knots, self.calibration)
+    def _calibrated(self, blended: np.ndarray) -> np.ndarray:
+        return np.interp(blended, np.linspace(0, 1, len(self.calibration)), self.calibration)
 
     def penalties(self, features: np.ndarray) -> np.ndarray:
         penalties = features[:, _TRIGGERS].astype(np.float64)
@@ -65,11 +66,8 @@ class Head:
     def parts(self, features: np.ndarray) -> dict[str, float]:
         """Named terms that add up to the score of the one pair in `features`."""
         terms = features[0, : len(BLENDED)] * self.blend
-        left = float(self.likeness(features)[0])
-        sentence = left * terms[0] / terms.sum() if left else 0.0
-        parts = {"sentence": sentence, "alignment": left - sentence}
-        for name, penalty in zip(PENALTIES, self.penalties(features)[0], strict=True):
-            if penalty:
-                parts[name] = -left * penalty
-                left += parts[name]
-        return parts
+        penalties = self.penalties(features)[0]
+        scores = self._calibrated(terms.sum() * np.cumprod([1, *(1 - penalties)]))
+        sentence = scores[0] * terms[0] / terms.sum() if scores[0] else 0.0
+        costs = {name: cost for name, cost in zip(PENALTIES, np.diff(scores), strict=True) if cost}
+        return {"sentence": sentence, "alignment": scores[0] - sentence, **costs}

@@ -34,7 +34,8 @@ _BELOW_HUNDRED = rf"(?:{_any_of(_tens)}(?:[- ]{_any_of(_ones)})?|{_any_of(_ones)
 _SINO = "[일이삼사오육칠팔구십백천만억]"
 _NUMBER = re.compile(
     rf"""
-    (?:(?<![\w)])-)?{_DIGITS}(?:[십백천만억]+(?:\ ?{_DIGITS}[십백천만억]+)*(?:{_DIGITS})?|\ {_any_of(_scales)}\b)?
+    (?:(?<![\w)])-)?{_DIGITS}
+        (?:[십백천만억]+(?:\ ?{_DIGITS}[십백천만억]+)*(?:{_DIGITS})?|\ {_any_of(_scales)}\b)?
     | \b(?=[a-z]){_BELOW_HUNDRED}(?:\ {_any_of(_scales)}\b(?:\ {_BELOW_HUNDRED})?)*
     # Korean numerals are also common syllables, so they count only before a counter.
     | \b(?=[가-힣])(?:

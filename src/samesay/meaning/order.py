@@ -140,7 +140,7 @@ def _words(tags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _jumps(
     ours: np.ndarray, theirs: np.ndarray, our_tags: np.ndarray, their_tags: np.ndarray
 ) -> tuple[int, int]:
-    """How often our next anchor lies further back in their text, and how often after a word that kept its case."""
+    """How often our next anchor lies further back in theirs, and how often after a word with its case."""
     target = np.full(len(our_tags), -1)
     for k in range(len(ours)):
         target[ours[k]] = theirs[k]

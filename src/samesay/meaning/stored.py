@@ -41,7 +41,7 @@ class MeaningModel:
             )
 
     def save(self, folder: Path) -> None:
-        """An encoder from the hub is named by its revision. One from a folder is copied, as that may change."""
+        """An encoder from the hub is named by its revision. One in a folder may change, so is copied."""
         source = self.spec.source
         hub = vars(source) if isinstance(source, HubSource) else None
         details: dict[str, Any] = {"hub": hub, "paper_alpha": self.paper_alpha, "head": self.head.to_json()}

@@ -169,7 +169,7 @@ class AdaptedEncoder(LowRankEncoder):
 
     @torch.no_grad()
     def _start_readout(self, sample: Sequence[str]) -> None:
-        """Begin with the main directions of the last states, a smaller share of the first, and even weights."""
+        """Begin with the main directions of the last states, less of the first's, and even weights."""
         batches = [self._states(sample[start : start + 64]) for start in range(0, len(sample), 64)]
         states = torch.cat([states[aligned] for states, _, aligned in batches])
         centre = states.mean(0)

@@ -1,7 +1,7 @@
-"""Fitting the head by damped least squares. It is small enough to need no torch and no gradients by hand."""
+"""Fitting the head by damped least squares. It is small enough to need no torch and no written gradients."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,13 +12,8 @@ from samesay.measure import Progress
 from samesay.training.examples import Pair
 
 _INTERVALS, _HIDDEN_UNITS = 20, 8
-_SHAPES = (
-    (len(BLENDED),),
-    (_INTERVALS,),
-    (len(FEATURES) + 1, _HIDDEN_UNITS),
-    (_HIDDEN_UNITS + 1, len(PENALTIES)),
-)
-_SMOOTHNESS, _NUDGE = 1.0, 1e-5
+_HIDDEN, _OUTPUT = (len(FEATURES) + 1, _HIDDEN_UNITS), (_HIDDEN_UNITS + 1, len(PENALTIES))
+_SMOOTHNESS, _NUDGE = 0.5, 1e-5
 
 
 @dataclass(frozen=True)
@@ -38,24 +33,48 @@ class Examples:
         return cls(np.concatenate(features).astype(np.float64), ratings, weights)
 
 
-def improve_head(start: Head, examples: Examples, stiffness: float, seed: int = 0) -> Iterator[Head]:
+def recalibrate(start: Head, examples: Examples, stiffness: float) -> Iterator[Head]:
+    """Like `improve_head`, but only the calibration moves, so that no two pairs change order."""
+    return _descend(
+        lambda steps: replace(start, calibration=_rising(steps)), _steps(start), examples, stiffness
+    )
+
+
+def improve_head(start: Head, examples: Examples, stiffness: float) -> Iterator[Head]:
     """Yield heads that fit `examples` ever better. `stiffness` holds them near `start`, in pairs' worth."""
-    origin = _flatten(start, np.random.default_rng(seed))
+    hidden, output = start.hidden, start.output
+    if hidden.shape != _HIDDEN:
+        # A plain head gets a network whose penalties start near 0.
+        random = np.random.default_rng(0)
+        hidden, output = random.normal(0, 0.3, _HIDDEN), random.normal(0, 0.3, _OUTPUT)
+        output[-1] = -4
+
+    def head_at(values: np.ndarray) -> Head:
+        steps, blend, inner, outer = np.split(values, np.cumsum([_INTERVALS, len(BLENDED), hidden.size]))
+        return Head(_shares(blend), _rising(steps), inner.reshape(_HIDDEN), outer.reshape(_OUTPUT))
+
+    origin = [_steps(start), np.log(np.maximum(start.blend, 0.01)), hidden.ravel(), output.ravel()]
+    return _descend(head_at, np.concatenate(origin), examples, stiffness)
+
+
+def _descend(
+    head_at: Callable[[np.ndarray], Head], origin: np.ndarray, examples: Examples, stiffness: float
+) -> Iterator[Head]:
+    """Levenberg-Marquardt from `origin`, which begins with the calibration's steps."""
     scale = np.sqrt(examples.weights)
 
     def errors(values: np.ndarray) -> np.ndarray:
         moved = values - origin
-        bends = np.diff(moved[len(BLENDED) : len(BLENDED) + _INTERVALS])
-        misses = scale * (_unflatten(values).score(examples.features) - examples.ratings)
-        return np.concatenate([misses, stiffness**0.5 * moved, _SMOOTHNESS * bends])
+        misses = scale * (head_at(values).score(examples.features) - examples.ratings)
+        return np.concatenate([misses, stiffness**0.5 * moved, _SMOOTHNESS * np.diff(moved[:_INTERVALS])])
 
-    values, damping = origin, 1.0
+    values, damping, identity = origin, 1.0, np.eye(len(origin))
     while True:
         now = errors(values)
-        slopes = np.stack([(errors(values + nudge) - now) / _NUDGE for nudge in np.eye(len(values)) * _NUDGE])
+        slopes = np.stack([(errors(values + nudge) - now) / _NUDGE for nudge in identity * _NUDGE])
         curvature, downhill = slopes @ slopes.T, -slopes @ now
         while True:
-            moved = values + np.linalg.solve(curvature + damping * np.eye(len(values)), downhill)
+            moved = values + np.linalg.solve(curvature + damping * identity, downhill)
             gain = 1 - np.square(errors(moved)).sum() / max(np.square(now).sum(), 1e-12)
             if gain > 0 or damping > 1e6:
                 break
@@ -63,27 +82,19 @@ def improve_head(start: Head, examples: Examples, stiffness: float, seed: int = 
         if gain < 1e-4:
             return
         values, damping = moved, damping / 3
-        yield _unflatten(values)
+        yield head_at(values)
 
 
-def _flatten(head: Head, random: np.random.Generator) -> np.ndarray:
-    """Free parameters for `head`. A plain one gets a network whose penalties start near 0."""
+def _steps(head: Head) -> np.ndarray:
+    """The logs of the calibration's rises. Any values of them give a score that rises from 0 to 1."""
     knots = np.interp(
         np.linspace(0, 1, _INTERVALS + 1), np.linspace(0, 1, len(head.calibration)), head.calibration
     )
-    hidden, output = head.hidden, head.output
-    if hidden.shape != _SHAPES[2]:
-        hidden, output = random.normal(0, 0.3, _SHAPES[2]), random.normal(0, 0.3, _SHAPES[3])
-        output[-1] = -3
-    logs = [np.log(np.maximum(head.blend, 0.01)), np.log(np.maximum(np.diff(knots), 1e-4))]
-    return np.concatenate([*logs, hidden.ravel(), output.ravel()])
+    return np.log(np.maximum(np.diff(knots), 1e-4))
 
 
-def _unflatten(values: np.ndarray) -> Head:
-    """The blend and the calibration's steps are shares, which keeps the score rising and within 0 to 1."""
-    blend, steps, hidden, output = np.split(values, np.cumsum([np.prod(shape) for shape in _SHAPES[:-1]]))
-    calibration = np.concatenate([[0], np.cumsum(_shares(steps))])
-    return Head(_shares(blend), calibration, hidden.reshape(_SHAPES[2]), output.reshape(_SHAPES[3]))
+def _rising(steps: np.ndarray) -> np.ndarray:
+    return np.concatenate([[0], np.cumsum(_shares(steps))])
 
 
 def _shares(logs: np.ndarray) -> np.ndarray:

@@ -20,7 +20,7 @@ from samesay.measure import Progress, ignore_progress
 from samesay.models import DEFAULT_MODEL
 from samesay.text import check_texts, normalise
 from samesay.training.examples import Pair, set_dev_aside, texts_of
-from samesay.training.heads import Examples, improve_head
+from samesay.training.heads import Examples, improve_head, recalibrate
 
 Stage = Callable[[str, int], AbstractContextManager[Progress]]
 """Opens a stage of work, given its name and size, and yields the function that counts it off."""
@@ -137,10 +137,11 @@ def _fit_head(
     with stage("Reading texts", 2 * (len(train) + len(dev))) as progress:
         examples, aside = Examples.of(measure, train, progress), Examples.of(measure, dev, progress)
     heads = [model.head]
-    with stage("Fitting the head", _MOST_HEAD_STEPS) as progress:
-        for head in islice(improve_head(model.head, examples, _HEAD_STIFFNESS), _MOST_HEAD_STEPS):
-            heads.append(head)
-            progress(1)
+    with stage("Fitting the head", 2 * _MOST_HEAD_STEPS) as progress:
+        for fitting in (recalibrate, improve_head):
+            for head in islice(fitting(model.head, examples, _HEAD_STIFFNESS), _MOST_HEAD_STEPS):
+                heads.append(head)
+                progress(1)
     candidates = [
         _Candidate(replace(model, head=head), Figures.of(head.score(aside.features), aside.ratings))
         for head in heads
