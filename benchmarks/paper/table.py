@@ -1,0 +1,88 @@
+"""Rebuild the paper's Table 2 on KorSTS, and the plot of α. A second call resumes from the work folder."""
+
+import argparse
+import time
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from korean import korsts, sentences
+from results import Run, draw, markdown
+
+from samesay.files.atomic import atomic_file
+from samesay.meaning.loading import find_model
+from samesay.training.architectures import ARCHITECTURES, CROSS_ENCODER
+from samesay.training.architectures.morphemes import write_morphemes
+from samesay.training.architectures.siamese_training import fit_siamese
+from samesay.training.architectures.word2vec import learn_word_vectors
+from samesay.training.architectures.word_vectors import WordVectors
+
+PLOT = Path(__file__).parents[2] / "docs" / "images" / "paper-alpha.png"
+
+
+@cache
+def word_vectors(work):
+    morphemes, vectors = work / "morphemes.txt", work / "words.safetensors"
+    if not vectors.exists():
+        if not morphemes.exists():
+            write_morphemes(sentences(), morphemes)
+        learn_word_vectors(morphemes).save(vectors)
+    return WordVectors.open(vectors)
+
+
+def train(architecture, seed, work, checkpoint):
+    settings = {"epochs": None, "seed": seed, "checkpoint": checkpoint, "report": show}
+    if architecture != CROSS_ENCODER:
+        return fit_siamese(architecture, word_vectors(work), korsts("train"), korsts("dev"), **settings)
+    from samesay.training.architectures.cross_training import fit_cross_encoder
+
+    return fit_cross_encoder(find_model("accurate").spec, korsts("train"), korsts("dev"), **settings)
+
+
+def show(status):
+    if status.step % 100 == 0 or status.step == status.steps:
+        print(f"  step {status.step} of {status.steps}; dev", *np.round(status.dev, 3), flush=True)
+
+
+def run(architecture, seed, work):
+    """Train one model, unless its scores are in `work` already."""
+    path = work / f"{architecture}-{seed}.npz"
+    if not path.exists():
+        print(f"{architecture}, seed {seed}", flush=True)
+        began, checkpoint = time.process_time(), path.with_suffix(".checkpoint")
+        model = train(architecture, seed, work, checkpoint)
+        scores = {
+            f"{split} {name}": values
+            for split in ("dev", "test")
+            for name, values in model.components_of(korsts(split)).items()
+        }
+        if seed == 0:
+            model.alpha = Run(scores).alpha
+            model.save(work / architecture)
+        with atomic_file(path) as draft:
+            np.savez(draft, **scores)
+        checkpoint.unlink()
+        print(f"  {time.process_time() - began:.0f} s of CPU", flush=True)
+    return Run(dict(np.load(path)))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", type=Path, help="a folder for word vectors, checkpoints, scores and models")
+    parser.add_argument("--architectures", nargs="+", choices=ARCHITECTURES, default=ARCHITECTURES)
+    parser.add_argument("--seeds", type=int, default=5, help="runs of each small model")
+    parser.add_argument("--plot", type=Path, default=PLOT)
+    arguments = parser.parse_args()
+    arguments.work.mkdir(parents=True, exist_ok=True)
+    runs = {
+        name: [
+            run(name, seed, arguments.work) for seed in range(1 if name == CROSS_ENCODER else arguments.seeds)
+        ]
+        for name in arguments.architectures
+    }
+    print(markdown(runs))
+    draw(runs, arguments.plot)
+
+
+if __name__ == "__main__":
+    main()
