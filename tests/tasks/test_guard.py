@@ -24,7 +24,7 @@ DIFFERENT = {
         창문을 열어 주세요 | 창문을 열지 마세요
         환불이 가능합니다 | 환불이 불가능합니다
         직원이 친절했어요 | 직원이 불친절했어요
-        공개 게시물입니다 | 비공개 게시물입니다
+        회원 주문입니다 | 비회원 주문입니다
         결제 완료 상태입니다 | 결제 미완료 상태입니다
         주차는 되고 흡연은 안 됩니다 | 주차는 안 되고 흡연은 됩니다""",
     "number": """
@@ -70,13 +70,14 @@ DIFFERENT = {
         book a flight to kalamazoo | book a flight to timbuktu
         Forward it to the manager | Forward it to the manager and Priya
         Go to gate A | Go to gate B
+        I teach C | I teach C++
         Seat 12A is free | Seat 12C is free
         I bought an iPhone | I bought an iPhone Pro
         Mail it to kim@example.com | Mail it to lee@example.com
         Apple Shares Jump After Earnings | Amazon Shares Jump After Earnings
         김민수 씨가 승진했습니다 | 김민지 씨가 승진했습니다
         박지원 님께 전달해 주세요 | 이지원 님께 전달해 주세요
-        김가은에게 전화해줘 | 김가을에게 전화해줘
+        김하은에게 전화해줘 | 김하율에게 전화해줘
         지혜한테 연락했어 | 은혜한테 연락했어
         이 과장님이 승인했습니다 | 정 과장님이 승인했습니다
         서울 지점 영업시간이 궁금해요 | 부산 지점 영업시간이 궁금해요
@@ -95,9 +96,12 @@ DIFFERENT = {
         Flights from Boston to Denver | Flights from Denver to Boston
         Flights from Boston to Denver | Flights to Boston from Denver
         Move it from savings to checking | Move it from checking to savings
+        Ann told Tom that Ann won | Ann told Tom that Tom won
+        It was cut by Ann and produced by Tom | It was produced by Ann and edited by Tom
         Tom was fired | Tom fired
         My mother's doctor called | My doctor's mother called
         Tea is cheaper than coffee | Coffee is cheaper than tea
+        Tea is cheaper than coffee | Compared with tea, coffee is cheaper
         Convert USD to KRW | Convert KRW to USD
         We have 3 dogs and 2 cats | We have 3 cats and 2 dogs
         Yesterday the landlord sued the tenant | The tenant sued the landlord yesterday
@@ -127,6 +131,9 @@ DIFFERENT = {
         3만 원 이상 무료 | 3만 원 이하 무료""",
     "word": f"""
         The customer asked about the delivery fee for a large sofa | The customer asked about the delivery fee for a large table
+        Hope called about the invoice | Faith called about the invoice
+        ㅇㅇ | ㄴㄴ
+        추석 배송 일정 | 명절 배송 일정
         고객이 거실에 놓을 소파의 배송 비용을 문의했습니다 | 고객이 거실에 놓을 식탁의 배송 비용을 문의했습니다
         {"The board met and talked. " * 200} Guitar | {"The board met and talked. " * 200} Piano
         {"회의 기록입니다. " * 400} 끝 | {"회의 기록입니다. " * 400} 보류""",
@@ -138,6 +145,7 @@ SAME = """
     I can't log in | I cannot log in
     Venezuela expels three U.S. diplomats | Venezuela Expels 3 US Diplomats
     It costs 30,000 won | It costs thirty thousand won
+    China's rover lands | Chinese rover lands
     He came 3rd | He came third
     The dog chased the cat | The cat was chased by the dog
     Flights from Boston to Denver | Flights to Denver from Boston
@@ -152,7 +160,7 @@ SAME = """
     민수와 영희가 만났다 | 영희와 민수가 만났다
     김민수 씨가 승진했어요 | 김민수씨가 승진했습니다
     근처에 유료주차장이 있습니다 | 근처에 유료 주차장이 있어요
-    다음주 월요일에 만나요 | 다음 주 월요일에 만납시다
+    다음주 월요일에 만나요 | 다음 주 월요일에 만나자
     한 남자가 기타를 치고 있다 | 남자가 기타를 친다
     정말 재밌어요ㅋㅋㅋ | 정말 재밌어요!!"""
 

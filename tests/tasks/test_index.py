@@ -144,7 +144,7 @@ index.save({str(folder)!r})"""
 def test_a_damaged_or_newer_index_is_refused(bags, tmp_path):
     shutil.copytree(FIXTURES / "index-1", folder := tmp_path / "index")
     arrays = load_file(path := next(folder.glob("*/prepared.safetensors")))
-    save_file(arrays | {"words.offsets": arrays["words.offsets"] * 1000}, path)
+    save_file(arrays | {"words.lengths": arrays["words.lengths"] * 50}, path)
     with pytest.raises(ModelError, match="damaged"):
         Index.load(folder, bags)
     manifest = json.loads((folder / "samesay.json").read_bytes())

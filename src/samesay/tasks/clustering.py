@@ -16,12 +16,12 @@ from samesay.tasks.linkage import divide
 from samesay.tasks.neighbours import best_matches, finder_of
 from samesay.text import check_texts, distinct_texts
 
-DEFAULT_THRESHOLD = 0.6
+DEFAULT_THRESHOLD = 0.5
 
-_LINKS = 20
-_SHARPNESS = 2
+# Each text links to about half as many as a cluster will hold, within these bounds.
+_FEWEST_LINKS, _MOST_LINKS = 10, 20
 # Pairs scored for the graph: small collections can afford to look deeper for each text's links.
-_PAIR_BUDGET = 500_000
+_PAIR_BUDGET = 300_000
 _CONTENDERS, _JUDGES = 12, 48
 
 
@@ -107,14 +107,14 @@ def check_clusters(clusters: int | None, texts: Iterable[str]) -> None:
             raise InputError(f"Cannot make {clusters:,} clusters of {distinct:,} different texts.")
 
 
-def _links(collection: Collection, count: int, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+def _links(
+    collection: Collection, count: int, deepest: int, progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
     """Each entry's best matches, itself among them, and their scores."""
     size = len(collection.prepared)
     finder = finder_of(collection, queries=size)
     neighbours, scores = [], []
-    for entries, found, scored in best_matches(
-        collection, collection, finder, count + 1, deepest=_PAIR_BUDGET // size
-    ):
+    for entries, found, scored in best_matches(collection, collection, finder, count + 1, deepest=deepest):
         neighbours.append(found)
         scores.append(scored)
         progress(int(collection.rows.lengths[entries].sum()))
@@ -123,7 +123,7 @@ def _links(collection: Collection, count: int, progress: Progress) -> tuple[np.n
 
 def _by_threshold(collection: Collection, threshold: float, progress: Progress) -> np.ndarray:
     """The representative of each entry. Texts in the thick of a group get the first chance to lead it."""
-    neighbours, scores = _links(collection, _LINKS // 2, progress)
+    neighbours, scores = _links(collection, _FEWEST_LINKS, _MOST_LINKS, progress)
     support = (collection.rows.lengths[neighbours] * scores * (scores >= threshold)).sum(axis=1)
     order = np.argsort(-support, kind="stable")
     following = follow_leaders(collection, order, threshold, lambda entry, close: True, ignore_progress)
@@ -144,8 +144,10 @@ def _by_threshold(collection: Collection, threshold: float, progress: Progress) 
 
 def _by_count(collection: Collection, clusters: int, progress: Progress) -> np.ndarray:
     """The representative of each entry."""
-    neighbours, scores = _links(collection, _LINKS, progress)
-    labels = divide(neighbours, scores**_SHARPNESS + 1e-6, clusters)
+    size = len(collection.prepared)
+    links = min(max(size // clusters // 2, _FEWEST_LINKS), _MOST_LINKS)
+    neighbours, scores = _links(collection, links, _PAIR_BUDGET // size, progress)
+    labels = divide(neighbours, scores + 1e-6, clusters)
     centres = _medoids(collection, labels)
     if len(centres) > clusters:
         # No link joins these groups, so their representatives are clustered in turn.

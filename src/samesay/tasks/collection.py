@@ -78,7 +78,7 @@ class Collection:
 
     @property
     def threads(self) -> int:
-        return thread_count(getattr(self.model, "threads", None))
+        return thread_count(self.model.threads)
 
     @cached_property
     def rows(self) -> Ragged:

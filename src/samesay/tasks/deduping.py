@@ -13,7 +13,7 @@ from samesay.tasks.guard import find_difference
 from samesay.tasks.leaders import BLOCK, Accept, Close, close_entries, follow_leaders
 from samesay.tasks.neighbours import finder_of
 
-DEFAULT_THRESHOLD = 0.85
+DEFAULT_THRESHOLD = 0.81
 """Chosen on development data by `benchmarks/collections/dedupe_accuracy.py`."""
 
 

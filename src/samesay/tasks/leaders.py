@@ -12,9 +12,9 @@ from samesay.tasks.neighbours import Finder, finder_of, new_finder
 
 BLOCK = 512
 _CANDIDATES = 24
-# The nearest few are always scored. The rest are when their keys come within this much of the threshold.
-_ALWAYS_SCORED = 2
-_KEY_SLACK = 0.2
+# The nearest few are always scored. The rest are if one of those comes close to the threshold, or if
+# their keys are so alike that a penalty may be all that held the nearest back.
+_ALWAYS_SCORED, _SCORE_SLACK, _TWINS = 2, 0.1, 0.9
 
 
 class Close(NamedTuple):
@@ -31,16 +31,29 @@ def close_entries(
 ) -> dict[int, list[Close]]:
     """For each of `asking`, the finder's entries that pass the threshold, best first."""
     candidates, likeness = finder.nearest(queries.keys[asking], _CANDIDATES)
-    worth = (likeness >= threshold - _KEY_SLACK) | (np.arange(candidates.shape[1]) < _ALWAYS_SCORED)
-    if queries is stored:
-        worth &= candidates != asking[:, None]
-    rows, columns = asking[np.nonzero(worth)[0]], candidates[worth]
-    scores = queries.model.compare(queries.prepared, stored.prepared, rows, columns).astype(np.float64)
-    passing = np.flatnonzero(scores >= threshold)
+    scores = np.full(candidates.shape, -1.0)
+    others = candidates != asking[:, None] if queries is stored else np.ones(candidates.shape, bool)
+
+    def score(chosen: np.ndarray) -> None:
+        rows = asking[np.nonzero(chosen)[0]]
+        scores[chosen] = queries.model.compare(queries.prepared, stored.prepared, rows, candidates[chosen])
+
+    first = others & (others.cumsum(axis=1) <= _ALWAYS_SCORED)
+    score(first)
+    small = len(stored.prepared) <= BLOCK
+    promising = scores.max(axis=1, initial=-1, keepdims=True) >= threshold - _SCORE_SLACK
+    score(others & ~first & (small | promising | (likeness >= _TWINS)))
+    rows, ranks = np.nonzero(scores >= threshold)
     close = defaultdict(list)
-    for at in passing[np.lexsort((columns[passing], -scores[passing]))]:
-        close[int(rows[at])].append(Close(int(columns[at]), float(scores[at])))
-    return close
+    for row, entry, found in zip(
+        *(part.tolist() for part in (asking[rows], candidates[rows, ranks], scores[rows, ranks])), strict=True
+    ):
+        close[row].append(Close(entry, found))
+    return {row: _best_first(options) for row, options in close.items()}
+
+
+def _best_first(options: list[Close]) -> list[Close]:
+    return sorted(options, key=lambda close: (-close.score, close.entry))
 
 
 def follow_leaders(
@@ -57,8 +70,7 @@ def follow_leaders(
         return close_entries(collection, collection, finder, asking, threshold)
 
     def choose(entry: int, options: list[Close]) -> Close | None:
-        ranked = sorted(options, key=lambda close: (-close.score, close.entry))
-        return next((close for close in ranked if accept(entry, close)), None)
+        return next((close for close in options if accept(entry, close)), None)
 
     for start in range(0, len(order), BLOCK):
         block = order[start : start + BLOCK]

@@ -11,8 +11,8 @@ from samesay.tasks.scan import scan
 GRAPH_FROM = 50_000
 """With this many keys and as many queries, building a graph costs less than scanning."""
 
-DEEPEST = 4096
-_FIRST_DEPTH = 64
+_FIRST_DEPTH, _DEEPEST = 64, 4096
+_QUERIES_AT_ONCE = 512
 _CANDIDATES_AT_ONCE = 1_000_000
 
 
@@ -90,7 +90,7 @@ def best_matches(
     count: int,
     *,
     asking: np.ndarray | None = None,
-    deepest: int = DEEPEST,
+    deepest: int | None = None,
 ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
     """Yield some entries of `queries` at a time, with their `count` best stored entries and the scores.
 
@@ -98,30 +98,53 @@ def best_matches(
     of its best lies past the first quarter of those scored. So measures with rough keys get more work.
     """
     asking = np.arange(len(queries.prepared)) if asking is None else asking
-    deepest = max(deepest, 2 * count)
-    step = max(_CANDIDATES_AT_ONCE // deepest, 1)
-    for start in range(0, len(asking), step):
-        entries = asking[start : start + step]
-        candidates, _ = finder.nearest(queries.keys[entries], deepest)
-        yield entries, *_rescore(queries, stored, entries, candidates, count)
+    deepest = max(max(_DEEPEST, len(stored.prepared) // 4) if deepest is None else deepest, 2 * count)
+    first = max(_FIRST_DEPTH, 8 * count)
+
+    def search(entries: np.ndarray, depth: int, width: int) -> tuple[np.ndarray, np.ndarray]:
+        """Most queries settle early, so candidates are fetched `width` deep, and again only for the rest."""
+        width, parts = min(width, deepest), []
+        for some in _in_steps(entries, _CANDIDATES_AT_ONCE // width):
+            candidates, _ = finder.nearest(queries.keys[some], width)
+            found, scores, going = _rescore(queries, stored, some, candidates, count, depth)
+            if len(going) and candidates.shape[1] == width < deepest:
+                found[going], scores[going] = search(some[going], 2 * width, 16 * width)
+            parts.append((found, scores))
+        return np.concatenate([found for found, _ in parts]), np.concatenate([scores for _, scores in parts])
+
+    for entries in _in_steps(asking, _QUERIES_AT_ONCE):
+        yield entries, *search(entries, first, 4 * first)
+
+
+def _in_steps(entries: np.ndarray, step: int) -> list[np.ndarray]:
+    step = max(step, 1)
+    return [entries[start : start + step] for start in range(0, len(entries), step)]
 
 
 def _rescore(
-    queries: Collection, stored: Collection, entries: np.ndarray, candidates: np.ndarray, count: int
-) -> tuple[np.ndarray, np.ndarray]:
+    queries: Collection,
+    stored: Collection,
+    entries: np.ndarray,
+    candidates: np.ndarray,
+    count: int,
+    depth: int,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The best candidates, their scores, and which queries would go deeper still."""
     width = candidates.shape[1]
     scores = np.full(candidates.shape, -1, np.float32)
     ranks = np.zeros((len(entries), min(count, width)), np.int64)
-    going, done, depth = np.arange(len(entries)), 0, max(_FIRST_DEPTH, 8 * count)
+    going, done = np.arange(len(entries)), 0
     while len(going) and done < width:
-        depth = width if width <= 2 * depth else depth
-        scores[going, done:depth] = score_rows(queries, stored, entries[going], candidates[going, done:depth])
+        depth = width if width < 2 * depth else depth
+        scores[going, done:depth] = _score_rows(
+            queries, stored, entries[going], candidates[going, done:depth]
+        )
         ranks[going] = np.lexsort((candidates[going, :depth], -scores[going, :depth]))[:, :count]
         going, done, depth = going[ranks[going].max(axis=1) >= depth // 4], depth, 2 * depth
-    return np.take_along_axis(candidates, ranks, 1), np.take_along_axis(scores, ranks, 1)
+    return np.take_along_axis(candidates, ranks, 1), np.take_along_axis(scores, ranks, 1), going
 
 
-def score_rows(left: Collection, right: Collection, entries: np.ndarray, others: np.ndarray) -> np.ndarray:
+def _score_rows(left: Collection, right: Collection, entries: np.ndarray, others: np.ndarray) -> np.ndarray:
     """Each of `entries` against its own row of `others`."""
     rows = entries.repeat(others.shape[1])
     return left.model.compare(left.prepared, right.prepared, rows, others.ravel()).reshape(others.shape)

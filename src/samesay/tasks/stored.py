@@ -16,11 +16,12 @@ from samesay.errors import ModelError, SamesayError
 from samesay.files.arrays import map_arrays
 from samesay.files.folders import open_folder, save_folder
 from samesay.measure import Measure, Progress
-from samesay.prepared import Prepared
+from samesay.prepared import Prepared, Ragged
 from samesay.tasks.collection import Collection
 from samesay.tasks.shelf import Shelf
 
 KIND, FORMAT = "index", 1
+_LENGTHS = ".lengths"
 
 Recipe = Mapping[str, Any]
 """How to load a model again."""
@@ -41,11 +42,10 @@ def save_index(folder: Path, shelf: Shelf, next_position: int) -> None:
         "text": Array(collection.texts, DataType.large_string()),
         "record": Array(shelf.records, DataType.large_string()),
     }
-    arrays = {name: np.ascontiguousarray(array) for name, array in collection.prepared.to_arrays().items()}
     with save_folder(folder, KIND, FORMAT, details) as content:
         with (content / "rows.parquet").open("wb") as file:
-            write_parquet(Table.from_pydict(columns), file, compression="zstd(3)", dictionary_enabled=False)
-        save_file(arrays, content / "prepared.safetensors")
+            write_parquet(Table.from_pydict(columns), file, compression="zstd(9)", dictionary_enabled=False)
+        save_file(_pack(collection.prepared), content / "prepared.safetensors")
 
 
 def open_index(
@@ -60,8 +60,7 @@ def open_index(
             rows = read_parquet(file, batch_size=65_536).read_all()
         texts, records = rows["text"].to_pylist(), rows["record"].to_pylist()
         positions, entries = (np.array(rows[name].to_pylist(), np.int64) for name in ("position", "entry"))
-        prepared = Prepared.from_arrays(map_arrays(saved.content / "prepared.safetensors"))
-        _check_bounds(prepared, entries)
+        prepared = _unpack(map_arrays(saved.content / "prepared.safetensors"), entries)
 
     measure = _load(recipe, folder) if model is None else models.resolve(model)
     if not rebuild and measure.identity == identity and _layout(measure.prepare([])) == _layout(prepared):
@@ -132,12 +131,25 @@ def _layout(prepared: Prepared) -> dict[str, Any]:
     return {name: (array.dtype, array.shape[1:]) for name, array in prepared.to_arrays().items()}
 
 
-def _check_bounds(prepared: Prepared, entries: np.ndarray) -> None:
-    """Compiled kernels trust offsets."""
-    size = len(prepared)
-    sound = all(len(part) == size for part in [*prepared.fixed.values(), *prepared.ragged.values()]) and all(
-        runs.offsets[0] == 0 and runs.offsets[-1] == len(runs.values) and (runs.lengths >= 0).all()
-        for runs in prepared.ragged.values()
-    )
-    if not sound or not np.array_equal(np.unique(entries), np.arange(size)):
+def _pack(prepared: Prepared) -> dict[str, np.ndarray]:
+    """Lengths take a byte or two for each text, where offsets would take eight."""
+    arrays = dict(prepared.fixed)
+    for name, runs in prepared.ragged.items():
+        arrays[name] = runs.values
+        arrays[name + _LENGTHS] = runs.lengths.astype(np.min_scalar_type(runs.lengths.max(initial=0)))
+    return {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+
+
+def _unpack(arrays: dict[str, np.ndarray], entries: np.ndarray) -> Prepared:
+    names = [name.removesuffix(_LENGTHS) for name in arrays if name.endswith(_LENGTHS)]
+    ragged = {name: Ragged.from_lengths(arrays.pop(name), arrays.pop(name + _LENGTHS)) for name in names}
+    size = len(prepared := Prepared(arrays, ragged))
+    # Compiled kernels do not check bounds.
+    if not (
+        all(len(array) == size for array in arrays.values())
+        and all(len(runs) == size and runs.offsets[-1] == len(runs.values) for runs in ragged.values())
+        and all((runs.lengths >= 0).all() for runs in ragged.values())
+        and np.array_equal(np.unique(entries), np.arange(size))
+    ):
         raise ValueError("its arrays do not agree with one another")
+    return prepared

@@ -25,7 +25,7 @@ def find_difference(left: str, right: str) -> str | None:
     """
     ours, theirs = read(left), read(right)
     if ours == theirs:
-        return None
+        return None if ours or normalise(left) == normalise(right) else "word"
     for difference, kind in (("negation", Kind.NEGATION), ("number", Kind.NUMBER), ("date", Kind.DATE)):
         if _keys(ours, kind) != _keys(theirs, kind):
             return difference
@@ -54,7 +54,7 @@ def find_difference(left: str, right: str) -> str | None:
         return "negation"
     if roles_differ(ours, theirs, pairs):
         return "roles"
-    return "word" if _replaced(ours, theirs, our_own, their_own) else None
+    return "word" if (our_own or their_own) and _replaced(ours, theirs) else None
 
 
 def _keys(words: Sequence[Word], *kinds: Kind) -> list[str]:
@@ -79,7 +79,7 @@ def _own(words: Words, others: Words, other_text: str) -> list[Word]:
     for at, word in enumerate(words):
         if word.key in known or (word.kind in NAMES and stem(word.key) in ordinary):
             shared.add(at)
-        elif word.kind in NAMES and len(word.key) > 1 and _is_korean([word]) and word.key in unspaced:
+        elif word.kind is not Kind.VERB and len(word.key) > 1 and _is_korean([word]) and word.key in unspaced:
             shared.add(at)
         if at and words[at - 1].key + word.key in known:
             shared |= {at - 1, at}
@@ -93,27 +93,34 @@ def _hidden_negations() -> frozenset[str]:
 
 def _negates(own: Words, their_own: Words, theirs: Words) -> bool:
     """Whether a word of its own is a negation in all but form, such as "refuse", "unpaid" or 미납."""
-    keys = {word.key for word in theirs if word.kind in CONTENT}
+    keys = set(_keys(theirs, *CONTENT))
     matched = any(word.key in _hidden_negations() for word in their_own)
     return any(
         (word.key in _hidden_negations() and not matched)
         or word.key.endswith("less")
         or any(
-            word.key.startswith(prefix)
-            and (word.key == prefix != "in" or stem(word.key[len(prefix) :]) in keys)
+            _is_form_of(word.key.removeprefix(prefix), keys)
+            if word.key != prefix
+            else prefix not in ("in", "de")
             for prefix in terms.NEGATING_PREFIXES
+            if word.key.startswith(prefix)
         )
         for word in own
     )
 
 
+def _is_form_of(word: str, keys: set[str]) -> bool:
+    """An unknown Korean word may still have its ending."""
+    return stem(word) in keys or (not word.isascii() and any(word[:cut] in keys for cut in (2, 3, 4)))
+
+
 def _names_differ(our_own: Words, their_own: Words) -> bool:
-    """A rare word counts as a name, unless the other text has a longer rewording of ordinary words."""
-    if _keys([*our_own, *their_own], Kind.NAME):
+    """A rare word counts as a name, unless it is part of a longer rewording in ordinary words."""
+    if any(word.kind is Kind.NAME or word.key in "+#<>" for word in [*our_own, *their_own]):
         return True
     rare = [bool(_keys(own, Kind.RARE)) for own in (our_own, their_own)]
     sizes = [len(_keys(own, *CONTENT)) for own in (our_own, their_own)]
-    return all(rare) or (any(rare) and (min(sizes) == 0 or max(sizes) == 1))
+    return all(rare) or (any(rare) and (min(sizes) == 0 or sizes[rare.index(True)] == 1))
 
 
 @cache
@@ -148,11 +155,17 @@ def _other_voice(our_own: Words, their_own: Words) -> bool:
     )
 
 
-def _replaced(ours: Words, theirs: Words, our_own: Words, their_own: Words) -> bool:
-    """One word put for another where all else is alike, as in rows filled in from a template."""
-    first, second = ([word for word in own if word.kind in CONTENT] for own in (our_own, their_own))
-    if len(first) != 1 or len(second) != 1:
+def _replaced(ours: Words, theirs: Words) -> bool:
+    """One word put for another where all else is alike, as in rows filled in from a template.
+
+    The score is trusted with this only in a short text, and only for a word that is unlikely to be a name.
+    """
+    first, second = _skeleton(ours), _skeleton(theirs)
+    places = [at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a.key != b.key]
+    if len(first) != len(second) or len(places) != 1:
         return False
-    rest = [word.key for word in _skeleton(ours) if word.key != first[0].key]
-    alike = rest == [word.key for word in _skeleton(theirs) if word.key != second[0].key]
-    return alike and len(_keys(ours, *CONTENT)) >= _SHARED_FRAME
+    a, b = first[places[0]], second[places[0]]
+    if not {a.kind, b.kind} <= CONTENT:
+        return False
+    unmarked = places[0] == 0 or _is_korean([a, b])
+    return (unmarked and a.kind is b.kind is Kind.NOUN) or len(_keys(ours, *CONTENT)) >= _SHARED_FRAME

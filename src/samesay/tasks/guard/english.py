@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from samesay.tasks.guard.lexicon import lexicon
+from samesay.tasks.guard.terms import COUNTRY_OF
 from samesay.tasks.guard.words import ACTIVE, CONTENT, GOAL, OWNER, PASSIVE, SOURCE, Kind, Word
 
 _BE = frozenset("am is are was were be been being get gets got 'm 're".split())
@@ -43,6 +44,8 @@ _ROLES = {
 _CONNECTORS = frozenset({"and", "or", ",", "&", ";"})
 _ENDING = re.compile(r"(?:(?<=...)(?:ing|ed|ly)|(?<=..)(?<![su])s)$")
 _LAST = re.compile(r"(?<=..)[eiy]+$|(?<=([^s]))\1$")
+_DERIVED = re.compile("[a-z]{4,20}(?:ed|ing|ly|tions?|ments?|ness|ate|i[sz]e|ous|ive|al|ic)")
+_COMPARING = ("compar", "comparison", "relativ")
 _LONGEST_PHRASE = 3
 
 
@@ -56,6 +59,8 @@ def stem(word: str) -> str:
 def read_word(token: str, telling_case: bool) -> Word:
     """`telling_case`: a capital here is not just the start of a sentence or the style of a headline."""
     word = token.casefold().replace("’", "'")
+    if country := COUNTRY_OF.get(word) or COUNTRY_OF.get(word.removesuffix("s")):
+        return Word(country, Kind.NAME)
     if telling_case and token != token.lower() and word != "i":
         return Word(word, Kind.NAME)
     if word in _CONNECTORS:
@@ -66,7 +71,9 @@ def read_word(token: str, telling_case: bool) -> Word:
         return Word(word, Kind.FILLER)
     if word in _PERSONS or (len(word) > 1 and word in lexicon().english):
         return Word(word, Kind.NOUN)
-    return Word(word, Kind.NAME if len(word) == 1 or word in lexicon().english_names else Kind.RARE)
+    if len(word) == 1 or word in lexicon().english_names:
+        return Word(word, Kind.NAME)
+    return Word(word, Kind.NOUN if token.islower() and _DERIVED.fullmatch(word) else Kind.RARE)
 
 
 def mark_roles(words: list[Word]) -> list[Word]:
@@ -76,9 +83,13 @@ def mark_roles(words: list[Word]) -> list[Word]:
     for word in _as_active(words):
         if word.kind in (Kind.LINK, Kind.CONNECTOR) and word.key != "'s":
             role, reach = _ROLES.get(word.key, word.key), _LONGEST_PHRASE * (word.key in _PREPOSITIONS)
+            if marked and marked[-1].key in _COMPARING:
+                role = "than"
         elif word.kind in CONTENT and word.key.isascii():
             if word.kind is Kind.NOUN and word.key.endswith(("ed", "ing")) and not reach and not word.role:
-                after_be = [found.key for found in marked if found.kind is not Kind.NEGATION][-1:] == ["be"]
+                after_be = [found.key for found in marked[-2:] if found.kind is not Kind.NEGATION][-1:] == [
+                    "be"
+                ]
                 word = word._replace(role=PASSIVE if after_be and word.key.endswith("ed") else ACTIVE)
             key = stem(word.key) if word.kind is Kind.NOUN else word.key
             word = word._replace(key=key, role=word.role or (role if reach else ""))
@@ -89,7 +100,7 @@ def mark_roles(words: list[Word]) -> list[Word]:
 
 def _as_active(words: list[Word]) -> list[Word]:
     keys = [word.key for word in words]
-    by = keys.index("by") if "by" in keys else 0
+    by = keys.index("by") if keys.count("by") == 1 else 0
     if by < 3 or keys[by - 2] != "be" or words[by - 1].kind not in CONTENT:
         return words
     start = by - 2

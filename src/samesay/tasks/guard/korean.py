@@ -10,10 +10,11 @@ from samesay.tasks.guard.words import ACTIVE, PASSIVE, UNMARKED, Kind, Word
 _LONGEST_STEM, _LONGEST_ENDING, _LONGEST_RUN = 8, 8, 40
 _PERSONS = {
     form: forms.split()[0]
-    for forms in ("나 내 저 제 난 날", "우리 저희", "너 네 니 당신 넌 널")
+    for forms in ("나 내 저 제 난 날", "우리 저희", "너 네 니 당신 넌 널", "남자 남성", "여자 여성")
     for form in forms.split()
 }
 _LIGHT_VERBS = frozenset({"있", "없", "하", "되", "않", "말", "못하", "아니", "같", "싶"})
+_JOINED_VERBS = _LIGHT_VERBS | {"주", "보", "오", "좋", "많", "먹", "받", "나오"}
 _ACTIVE = re.compile("[하했해한할합함](?!테)")
 _PASSIVE = re.compile("당[하했해한할합함]|받")
 _OTHER_VERB = re.compile("[되됐돼된될됩됨]|시[키켜켰킨킬킵]")
@@ -23,6 +24,13 @@ _AFTER_NAME = re.compile(
     r"""(?x) (?:씨|님|들)?
     (?: (?P<closed>이?(?:은|을|과|으로|이)|이(?:가|는|를|랑|나|라고|다|에요|었다|야)) | (?P<open>가|는|를|와|랑|라고|예요|였다|야)
       | (?:이?(?:에게|한테)서?|께서?|에서|에|로|부터|까지|보다|처럼)[는도의]? | 이?의 | 도 | 입니다 )?"""
+)
+
+
+# Alone, most surnames are ordinary words too.
+SURNAME_BEFORE_TITLE = re.compile(
+    rf"(?<![가-힣])[{''.join(sorted(SURNAMES))}]"
+    r"(?= ?(?:씨|대리|[과부팀]장|교수|선생)| (?:[군양]\b|[차실사회원]장|주임|이사|대표|박사|기자|의원|감독|선수|작가))"
 )
 
 
@@ -53,11 +61,12 @@ def _known(run: str, first: bool) -> tuple[Word, ...]:
     readings = []
     for cut in range(min(len(run), _LONGEST_STEM), 0, -1):
         stem, rest = run[:cut], run[cut:]
-        for kind in _kinds(stem):
+        # One syllable is a noun or a verb by chance, so only a particle can make it the noun.
+        for kind in _kinds(stem)[:: -1 if cut == 1 and rest and not role_of(rest) else 1]:
             endings = words.verb_endings if kind is Kind.VERB else words.noun_endings
             if not rest or rest in endings:
                 # One syllable at the end of a compound is as likely the end of a name.
-                if first or cut > 1 or (rest and kind is Kind.VERB):
+                if first or cut > 1 or (rest and kind is Kind.VERB and words.verbs[stem] in _JOINED_VERBS):
                     return (_word(stem, kind, rest),)
                 continue
             for length in range(min(len(rest) - 1, _LONGEST_ENDING), -1, -1):
@@ -67,7 +76,9 @@ def _known(run: str, first: bool) -> tuple[Word, ...]:
                     else kind is not Kind.VERB and (cut > 1 or stem in "안못잘")
                 )
                 if joins and (first or cut + length > 1) and (others := _known(rest[length:], False)):
-                    readings.append((_word(stem, kind, rest[:length]), *others))
+                    readings.append(
+                        (_word(stem, kind, rest if _PASSIVE.match(rest) else rest[:length]), *others)
+                    )
     return min(readings, key=lambda found: sum(1 + (word.kind is Kind.NAME) for word in found), default=())
 
 

@@ -75,6 +75,7 @@ def roles_differ(left: Words, right: Words, pairs: list[Pair]) -> bool:
         _role_changed(left, right, content)
         or _swapped_around(left, pairs, content)
         or _exchanged(left, right, pairs, content)
+        or _displaced(left, right, pairs, content)
     )
 
 
@@ -90,13 +91,13 @@ def _role_changed(left: Words, right: Words, content: list[Pair]) -> bool:
             return True
     for (a, b), (c, d) in permutations(changed, 2):
         lost, got, crossed = left[a].role, right[b].role, (a < c) != (b < d)
-        if lost != right[d].role:
+        if lost != right[d].role or got == left[c].role == CONJOINED:
             continue
         if lost == OWNER and (crossed or (got == left[c].role and {left[a].kind, left[c].kind} <= NAMES)):
             return True
         # Under a preposition, a phrase that gains a word at its start may merely lose one at its end.
         if lost not in _MINOR_ROLES and (
-            lost in (SUBJECT, OBJECT, RECEIVER) or got or left[c].role or crossed
+            lost in (SUBJECT, OBJECT, RECEIVER, "than") or got or left[c].role or crossed
         ):
             return True
     return False
@@ -125,6 +126,29 @@ def _exchanged(left: Words, right: Words, pairs: list[Pair], content: list[Pair]
         if named or neighbours or (any(a < at < c for at in our_own) and any(d < at < b for at in their_own)):
             return True
     return False
+
+
+def _displaced(left: Words, right: Words, pairs: list[Pair], content: list[Pair]) -> bool:
+    """A word moves into another's place while a new word fills its own, or a repeated name is another."""
+    forward, backward = dict(pairs), {b: a for a, b in pairs}
+
+    def filled(at: int, partners: dict[int, int], others: Words, taken: dict[int, int]) -> bool:
+        places = (partners[at + step] - step for step in (-1, 1) if at + step in partners)
+        return any(
+            0 <= place < len(others) and place not in taken and others[place].kind in CONTENT
+            for place in places
+        )
+
+    spare_names = [
+        any(word.kind is Kind.NAME and at not in partners for at, word in enumerate(words))
+        for words, partners in ((left, forward), (right, backward))
+    ]
+    return (all(spare_names) and len(left) == len(right)) or any(
+        any((c < a) != (d < b) for c, d in content)
+        and filled(a, forward, right, backward)
+        and filled(b, backward, left, forward)
+        for a, b in content
+    )
 
 
 def _joined(words: Words, start: int, stop: int) -> bool:

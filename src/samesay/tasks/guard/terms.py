@@ -34,6 +34,7 @@ two-days-ago day\ before\ yesterday|엊?그저께|엊?그제
 yesterday yesterday|어저께|어제|어젯|작일
 today today|오늘|금일
 tonight tonight
+ago ago
 next-day 다음\ ?날|담날|이튿날|익일
 day-before 전날|전일
 same-day 당일
@@ -151,6 +152,15 @@ man men male boy 남자 남성 소년 / woman women female girl lady 여자 여�
 father dad 아빠 아버지 / mother mom mum 엄마 어머니 / son 아들 / daughter 딸 / husband 남편 / wife 아내 / brother 형 오빠 / sister 누나 언니 / 동생
 red 빨간 빨갛 빨간색 / blue 파란 파랗 파란색 / green 초록 초록색 녹색 / yellow 노란 노랗 노란색 / black 검 검은색 검정 / white 희 하얗 흰색
 """  # noqa: E501
+
+# Countries whose adjective is the same name: each is followed by that adjective.
+_PEOPLES = """afghanistan afghan africa african america american asia asian australia australian brazil brazilian
+britain british canada canadian china chinese egypt egyptian europe european france french germany german
+greece greek india indian iran iranian iraq iraqi ireland irish israel israeli italy italian japan japanese
+korea korean libya libyan mexico mexican pakistan pakistani philippines philippine poland polish
+russia russian spain spanish sweden swedish syria syrian thailand thai turkey turkish ukraine ukrainian
+vietnam vietnamese""".split()
+COUNTRY_OF = dict(zip(_PEOPLES[1::2], _PEOPLES[::2], strict=True))
 
 # Negation that is part of a word's meaning.
 HIDDEN_NEGATION = """hardly barely scarcely rarely seldom fail refuse deny forbid forbidden prohibit ban lack
