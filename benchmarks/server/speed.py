@@ -7,10 +7,12 @@ import argparse
 import asyncio
 import random
 import time
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from statistics import median
 
+import numpy as np
 import uvloop
 from harness import connect, read_pairs, request, samesay_server, server
 
@@ -18,6 +20,7 @@ import samesay
 
 FILES = {"Korean": "korsts/sts-test.tsv", "English": "stsb-en/stsb-en-test.csv"}
 CLIENTS = 32
+LARGE = 1000
 
 
 def score_request(left, right):
@@ -41,18 +44,18 @@ async def pairs_a_second(port, messages, seconds):
     return sum(counts) / (time.perf_counter() - started)
 
 
-async def times_by_turns(port, model, calls):
+async def times_by_turns(port, calls):
     """Median seconds in process and through the server, for the same calls."""
     inside, outside = [], []
     async with connect(port) as connection:
-        for left, right in calls:
+        for call, message in calls:
             started = time.perf_counter()
-            expected = model.score(left, right)
+            expected = call()
             between = time.perf_counter()
-            _, answer = await connection.ask(score_request(left, right))
+            _, answer = await connection.ask(message)
             outside.append(time.perf_counter() - between)
             inside.append(between - started)
-            assert answer["score"] == (expected if isinstance(left, str) else expected.tolist())
+            assert np.array_equal(answer["score"] if isinstance(answer, dict) else answer, expected)
     return median(inside), median(outside)
 
 
@@ -66,12 +69,17 @@ async def measure(pairs, model, our_port, peer_port, seconds, rounds):
     ours, peer = map(median, zip(*rates, strict=True))
     print(f"  {CLIENTS} clients: {ours:.0f} pairs/s against {peer:.1f}: {ours / peer:.1f}x")
 
-    large = tuple(map(list, zip(*pairs[:1000], strict=True)))
-    inside, outside = await times_by_turns(our_port, model, [large] * rounds)
-    ours, library = 1000 / outside, 1000 / inside
-    print(f"  1,000 pairs a request: {ours:.0f} pairs/s against {library:.0f}: {ours / library:.0%}")
+    lefts, rights = map(list, zip(*pairs[:LARGE], strict=True))
+    large = {
+        "pairs to score": (partial(model.score, lefts, rights), score_request(lefts, rights)),
+        "texts to embed": (partial(model.encode, lefts), request("/embed", {"inputs": lefts})),
+    }
+    for what, call in large.items():
+        library, ours = (LARGE / taken for taken in await times_by_turns(our_port, [call] * rounds))
+        print(f"  {LARGE:,} {what}: {ours:.0f}/s against {library:.0f}: {ours / library:.0%}")
 
-    inside, outside = await times_by_turns(our_port, model, pairs[:200])
+    singles = [(partial(model.score, *pair), score_request(*pair)) for pair in pairs[:200]]
+    inside, outside = await times_by_turns(our_port, singles)
     print(f"  One client: {outside * 1000:.2f} ms against {inside * 1000:.2f}: {outside / inside:.2f}x")
 
 

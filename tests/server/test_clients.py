@@ -68,8 +68,9 @@ def test_huggingface_hub(real, fast):
     assert np.array_equal(client.feature_extraction(TEXTS, normalize=True, truncate=True), fast.encode(TEXTS))
     assert client.feature_extraction(QUERY).shape == (1, 384)
     assert client.sentence_similarity(QUERY, TEXTS) == fast.matrix([QUERY], TEXTS)[0].tolist()
-    assert InferenceClient(real.url, provider="hf-inference", token="unused").health_check()
-    assert client.get_endpoint_info()["model_type"] == {"embedding": {"pooling": "mean"}}
+    endpoint = InferenceClient(real.url, provider="hf-inference", token="unused")
+    assert endpoint.health_check()
+    assert endpoint.get_endpoint_info()["model_type"] == {"embedding": {"pooling": "mean"}}
     with pytest.raises(BadRequestError, match="`inputs` is empty"):
         client.feature_extraction("")
 

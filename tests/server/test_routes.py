@@ -36,7 +36,7 @@ def test_tasks_give_what_the_library_gives(shared, toy):
         return shared.post(f"/v1/{task}", json={"texts": TEXTS, **body}).json()
 
     assert post("dedupe", threshold=0.8) == samesay.dedupe(TEXTS, toy, threshold=0.8).to_dict()
-    assert post("dedupe", against=["blue sky"])["kept"] == [0, 2, 3, 4, 5]
+    assert post("dedupe", against=["blue sky"], threshold=0.9)["kept"] == [0, 2, 3, 4, 5]
     assert post("cluster", clusters=3) == samesay.cluster(TEXTS, 3, model=toy).to_dict()
     assert post("cluster", threshold=0.9) == samesay.cluster(TEXTS, threshold=0.9, model=toy).to_dict()
     predictions = post("classify", examples=["apple pie", "sky"], labels=["food", 7], k=1)["predictions"]
@@ -75,6 +75,7 @@ def test_a_folder_model_is_served_without_its_path(start, toy, tmp_path):
         ("score", {"left": "a", "right": "b", "model": "accurate"}, 404, "It has: toy"),
         ("score", ["a", "b"], 422, "The body is not a JSON object"),
         ("dedupe", {"texts": [""] * 100_001}, 422, "100,001 items; the limit is 100,000"),
+        ("dedupe", dict.fromkeys(range(999)), 422, "999 fields"),
         ("dedupe", {"texts": [], "treshold": 0.5}, 422, "`treshold` is not a field"),
         ("dedupe", {"texts": [], "threshold": 85}, 422, "less than or equal to 1"),
         ("cluster", {"texts": ["a"], "clusters": 2}, 422, "Cannot make 2 clusters"),

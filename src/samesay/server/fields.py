@@ -3,12 +3,14 @@
 from typing import Annotated, Any
 
 from fastapi import Depends, Request
-from pydantic import BaseModel, Discriminator, Field, Tag
+from pydantic import BaseModel, Discriminator, Field, Tag, model_validator
 
 from samesay.server import limits
 from samesay.server.refusals import SHAPE
 from samesay.server.service import Service
 from samesay.text import MAX_CHARACTERS
+
+_MOST_FIELDS = 100
 
 PLAIN, SHAPED = Tag(f"{SHAPE}plain"), Tag(f"{SHAPE}shaped")
 
@@ -42,9 +44,19 @@ Share = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
 Count = Annotated[int, Field(ge=1, le=2**31)]
 
 
-class OwnRequest(BaseModel, extra="forbid"):
+class Exact(BaseModel, extra="forbid"):
     """Our own routes refuse a mistyped field. Other services' formats ignore the fields that we lack."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _count_fields(cls, body: Any) -> Any:
+        """Each unknown field would get an error of its own, and a million of those take seconds."""
+        if isinstance(body, dict) and len(body) > _MOST_FIELDS:
+            raise ValueError(f"it has {len(body):,} fields; /docs lists the few that this route takes")
+        return body
+
+
+class OwnRequest(Exact):
     model: Annotated[Name | None, Field(description="A served model; by default the first.")] = None
 
 

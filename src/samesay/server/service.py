@@ -34,7 +34,8 @@ class Service:
     def warm_up(self) -> None:
         """Load the compiled kernels now, rather than during someone's request."""
         for model in self.models.values():
-            model.measure.explain("Is it warm yet?", "이제 준비됐나요?")
+            # Long enough that no measure does without its kernels, as one may for a small job.
+            model.measure.explain("Is it warm yet? " * 30, "이제 준비됐나요? " * 30)
         for served in self.indexes.values():
             served.index.search("Is it warm yet?")
 

@@ -6,7 +6,7 @@ import secrets
 from collections import OrderedDict
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from samesay.errors import InputError
 from samesay.files.columns import find_text
@@ -17,9 +17,23 @@ from samesay.measure import Measure, Progress
 from samesay.server import limits
 from samesay.server.batching import size_of
 from samesay.server.refusals import Refusal
+from samesay.tasks.clustering import Clustering, cluster
 from samesay.tasks.collection import Collection
+from samesay.tasks.deduping import Deduplication, dedupe
 
 _ROWS_AT_ONCE = 1_000
+
+
+Grouped = tuple[Deduplication | Clustering, list[str]]
+"""A task's result, and the texts that its positions point into."""
+
+
+@dataclass(frozen=True)
+class Job:
+    task: Literal["dedupe", "cluster"]
+    column: int
+    measure: Measure
+    threshold: float
 
 
 @dataclass
@@ -31,6 +45,7 @@ class Upload:
     """How far the latest job on this file has come, and has to go."""
 
     _prepared: tuple[int, Collection] | None = None
+    _last: tuple[Job, Grouped] | None = None
 
     @classmethod
     def read(cls, content: bytes, name: str, options: dict[str, Any], progress: Progress) -> Self:
@@ -53,7 +68,17 @@ class Upload:
             return find_text(self.table)
         return None
 
-    def track(self, progress: Progress, total: int) -> Progress:
+    def group(self, job: Job, progress: Progress) -> Grouped:
+        """The last result is kept, so that downloading it repeats no work."""
+        last = self._last
+        if last is None or last[0] != job:
+            texts = self._collection(job.column, job.measure, progress)
+            task = dedupe if job.task == "dedupe" else cluster
+            found = task(texts, threshold=job.threshold, progress=self._track(progress, len(texts)))
+            last = self._last = job, (found, texts.texts)
+        return last[1]
+
+    def _track(self, progress: Progress, total: int) -> Progress:
         self.done, self.total = 0, total
 
         def advance(count: int) -> None:
@@ -62,16 +87,16 @@ class Upload:
 
         return advance
 
-    def collection(self, column: int, measure: Measure, progress: Progress) -> Collection:
+    def _collection(self, column: int, measure: Measure, progress: Progress) -> Collection:
         """The column as `measure` prepared it, which is kept until another column or model is asked for."""
-        if self._prepared and self._prepared[0] == column and self._prepared[1].model is measure:
-            return self._prepared[1]
+        if (kept := self._prepared) and kept[0] == column and kept[1].model is measure:
+            return kept[1]
         if column >= len(self.table.columns):
             raise InputError(f"{self.table.name} has only {len(self.table.columns):,} columns.")
         texts = self.table.texts(column)
         if size_of(texts) > limits.MAX_REQUEST_CHARACTERS:
             raise InputError(f"The column is past the limit of {limits.MAX_REQUEST_CHARACTERS:,} characters.")
-        collection = Collection.build(texts, measure, progress=self.track(progress, len(texts)))
+        collection = Collection.build(texts, measure, progress=self._track(progress, len(texts)))
         self._prepared = column, collection
         return collection
 

@@ -11,6 +11,7 @@ from samesay.server.fields import (
     PLAIN,
     SHAPED,
     Count,
+    Exact,
     Name,
     OwnRequest,
     Serving,
@@ -30,7 +31,7 @@ router = APIRouter(tags=["samesay"])
 _TEXTS = Field(examples=[["Where is my card?", "where's my card", "Reset my PIN"]])
 
 
-class SearchRequest(BaseModel, extra="forbid"):
+class SearchRequest(Exact):
     query: Annotated[TextOrTexts, Field(examples=["Where is my card?"])]
     k: Count = 10
     index: Annotated[Name | None, Field(description="May be left out when the server has only one.")] = None

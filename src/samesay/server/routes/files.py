@@ -9,9 +9,9 @@ from samesay.files.writing import table_bytes
 from samesay.measure import Progress
 from samesay.server.fields import Name, OwnRequest, Serving, Share
 from samesay.server.preview import preview_clusters, preview_duplicates
-from samesay.server.uploads import Upload
+from samesay.server.service import Service
+from samesay.server.uploads import Job, Upload
 from samesay.tasks import clustering, deduping
-from samesay.tasks.collection import Collection
 from samesay.tasks.tables import cluster_table, dedupe_report
 
 router = APIRouter(include_in_schema=False)
@@ -56,16 +56,18 @@ class Grouping(OfFile):
     column: Annotated[int, Field(ge=0)]
     threshold: Share
 
+    def job(self, service: Service) -> Job:
+        return Job(self.task, self.column, service.model(self.model).measure, self.threshold)
+
 
 @router.post("/page/groups")
 async def groups(request: Grouping, service: Serving) -> dict[str, Any]:
-    upload, measure = service.uploads[request.file], service.model(request.model).measure
+    upload, job = service.uploads[request.file], request.job(service)
 
     def work(progress: Progress) -> dict[str, Any]:
-        texts = upload.collection(request.column, measure, progress)
-        found = _group(request, texts, upload.track(progress, len(texts)))
+        found, texts = upload.group(job, progress)
         if isinstance(found, deduping.Deduplication):
-            return preview_duplicates(found, texts.texts, upload.table.numbers)
+            return preview_duplicates(found, texts, upload.table.numbers)
         return preview_clusters(found, upload.table.numbers)
 
     return await service.long_jobs.run(work)
@@ -78,24 +80,13 @@ class Download(Grouping):
 
 @router.post("/page/download")
 async def download(request: Download, service: Serving) -> Response:
-    upload, measure = service.uploads[request.file], service.model(request.model).measure
+    upload, job = service.uploads[request.file], request.job(service)
 
     def work(progress: Progress) -> bytes:
-        texts, table = upload.collection(request.column, measure, progress), upload.table
-        found = _group(request, texts, upload.track(progress, len(texts)))
+        (found, _), table = upload.group(job, progress), upload.table
         if isinstance(found, clustering.Clustering):
-            table = cluster_table(table, found)
-        elif request.report:
-            table = dedupe_report(table, found, table, request.column)
-        else:
-            table = table.take(found.kept)
-        return table_bytes(table, request.suffix)
+            return table_bytes(cluster_table(table, found), request.suffix)
+        result = dedupe_report(table, found, table, job.column) if request.report else table.take(found.kept)
+        return table_bytes(result, request.suffix)
 
     return Response(await service.long_jobs.run(work), media_type="application/octet-stream")
-
-
-def _group(
-    request: Grouping, texts: Collection, progress: Progress
-) -> deduping.Deduplication | clustering.Clustering:
-    task = deduping.dedupe if request.task == "dedupe" else clustering.cluster
-    return task(texts, threshold=request.threshold, progress=progress)

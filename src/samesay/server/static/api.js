@@ -11,7 +11,8 @@ export async function call(path, options = {}) {
   const response = await fetch(path, { ...options, headers }).catch((error) => {
     throw error.name === "AbortError" ? error : new Error("The server did not answer. Is it still running?");
   });
-  if (response.status === 401 && (sent !== key || (await (asking ??= askForKey())))) return call(path, options);
+  if (response.status === 401 && (sent !== key || (await (asking ??= askForKey()))))
+    return call(path, options);
   if (response.ok) return response;
   const body = await response.json().catch(() => ({}));
   const message = body.detail ?? body.error?.message ?? `The server answered ${response.status}.`;

@@ -42,7 +42,10 @@ export function startComparing(models) {
     if (wanted === drawn) return;
     byId("verdicts").ariaBusy = true;
     try {
-      const ask = async (model) => [model, await (await post("page/compare", { left, right, model: model.name })).json()];
+      const ask = async (model) => [
+        model,
+        await (await post("page/compare", { left, right, model: model.name })).json(),
+      ];
       show(await Promise.all(asked.map(ask)), "");
       drawn = wanted;
     } catch (error) {

@@ -13,7 +13,11 @@ const describe = (link) => `“${link.left.text}” and “${link.right.text}”
 
 export function linkDiagram({ pieces, links, unmatched }) {
   if (pieces.left.length + pieces.right.length > MOST_PIECES) {
-    return element("p", { class: "diagram empty" }, "The whole of both texts was scored, but they are too long to draw.");
+    return element(
+      "p",
+      { class: "diagram empty" },
+      "The whole of both texts was scored, but they are too long to draw.",
+    );
   }
   const words = {};
   const rows = Object.entries(SIDES).map(([side, letter]) => {
@@ -22,25 +26,39 @@ export function linkDiagram({ pieces, links, unmatched }) {
     return element("div", { class: `words ${side}` }, element("span", { class: "side" }, letter), nodes);
   });
   const ends = links.map((link) =>
-    Object.keys(SIDES).map((side) => words[side].filter(({ piece }) => overlap(piece, link[side])).map(({ node }) => node)),
+    Object.keys(SIDES).map((side) =>
+      words[side].filter(({ piece }) => overlap(piece, link[side])).map(({ node }) => node),
+    ),
   );
   const curves = links.map((link, at) =>
     shape(
       "g",
-      { class: "link", "--share": link.score, pointerenter: () => light([at]), pointerleave: () => light([]) },
+      {
+        class: "link",
+        "--share": link.score,
+        pointerenter: () => light([at]),
+        pointerleave: () => light([]),
+      },
       ["reach", "curve", "target"].map((part) => shape("path", { class: part })),
     ),
   );
   const canvas = element("div", { class: "canvas", "aria-hidden": true }, shape("svg", {}, curves), rows);
   const key = element("figcaption", { class: "key", "aria-live": "off" }, legend());
   const alone = unmatched.map((span) => `“${span.text}” in ${SIDES[span.side]} has no match`);
-  const spoken = element("ul", { class: "unseen" }, [...links.map(describe), ...alone].map((line) => element("li", {}, line)));
+  const spoken = element(
+    "ul",
+    { class: "unseen" },
+    [...links.map(describe), ...alone].map((line) => element("li", {}, line)),
+  );
   let current = -1;
 
   function word(piece, side) {
     const own = () => [...links.keys()].filter((at) => overlap(piece, links[at][side]));
     const kind = piece.unmatched ? "unmatched" : piece.strongest ? "linked" : "";
-    const events = { pointerover: () => light(own()), pointerout: (event) => event.pointerType === "touch" || light([]) };
+    const events = {
+      pointerover: () => light(own()),
+      pointerout: (event) => event.pointerType === "touch" || light([]),
+    };
     return element("span", { class: `word ${kind}`, ...events }, piece.text.trim());
   }
 
@@ -84,19 +102,32 @@ export function linkDiagram({ pieces, links, unmatched }) {
   // It has no height, so laying the words out again cannot set off its own observer.
   const ruler = element("div", { class: "ruler" });
   new ResizeObserver(layOut).observe(ruler);
-  const attributes = { class: "diagram", tabindex: 0, "aria-label": "Links between words", keydown: step, focus, blur };
+  const attributes = {
+    class: "diagram",
+    tabindex: 0,
+    "aria-label": "Links between words",
+    keydown: step,
+    focus,
+    blur,
+  };
   const figure = element("figure", attributes, ruler, canvas, spoken, key);
   return figure;
 }
 
 function legend() {
-  return ["Thicker lines are closer matches. ", element("span", { class: "dashed" }, "Dashed"), " words have none."];
+  return [
+    "Thicker lines are closer matches. ",
+    element("span", { class: "dashed" }, "Dashed"),
+    " words have none.",
+  ];
 }
 
 // Works along and across the sentences, so that one set of sums serves rows and columns.
 function trace(left, right, frame, upright) {
   if (!left.length || !right.length) return ["", ""];
-  const [first, last, near, far] = upright ? ["top", "bottom", "left", "right"] : ["left", "right", "top", "bottom"];
+  const [first, last, near, far] = upright
+    ? ["top", "bottom", "left", "right"]
+    : ["left", "right", "top", "bottom"];
   const point = (along, across) => (upright ? `${across} ${along}` : `${along} ${across}`);
   const extent = (nodes, edge, gap) => {
     const [head, tail] = [nodes[0], nodes.at(-1)].map((node) => node.getBoundingClientRect());

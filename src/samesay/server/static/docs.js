@@ -12,11 +12,14 @@ function outline(given, indent = "") {
   const schema = resolve(given);
   const choices = schema.anyOf ?? schema.oneOf;
   if (choices) return choices.map((choice) => outline(choice, indent)).join(" | ");
-  if (schema.enum || schema.const) return (schema.enum ?? [schema.const]).map((value) => JSON.stringify(value)).join(" | ");
+  if (schema.enum || schema.const)
+    return (schema.enum ?? [schema.const]).map((value) => JSON.stringify(value)).join(" | ");
   if (schema.items) return `[${outline(schema.items, indent)}]`;
   if (!schema.properties) return schema.type ?? "any";
   const lines = Object.entries(schema.properties).map(([name, field]) => {
-    const bounds = Object.entries(BOUNDS).flatMap(([key, words]) => (key in field ? `${words} ${field[key]}` : []));
+    const bounds = Object.entries(BOUNDS).flatMap(([key, words]) =>
+      key in field ? `${words} ${field[key]}` : [],
+    );
     const note = [field.description, bounds.join(", ")].filter(Boolean).join(" ");
     const mark = schema.required?.includes(name) ? "" : "?";
     return `${indent}  ${name}${mark}: ${outline(field, `${indent}  `)}${note && `  // ${note}`}\n`;
@@ -34,12 +37,23 @@ function example(path, request) {
 
 function route({ path, method, description, requestBody, responses }) {
   const [request, answer] = [schemaOf(requestBody), schemaOf(responses[200])];
-  const blocks = { Example: example(path, request), Request: request && outline(request), Answer: answer && outline(answer) };
+  const blocks = {
+    Example: example(path, request),
+    Request: request && outline(request),
+    Answer: answer && outline(answer),
+  };
   return element(
     "details",
     { class: "card" },
-    element("summary", {}, element("code", {}, `${method.toUpperCase()} ${path}`), element("span", {}, description)),
-    Object.entries(blocks).flatMap(([title, text]) => (text ? [element("h3", {}, title), element("pre", {}, text)] : [])),
+    element(
+      "summary",
+      {},
+      element("code", {}, `${method.toUpperCase()} ${path}`),
+      element("span", {}, description),
+    ),
+    Object.entries(blocks).flatMap(([title, text]) =>
+      text ? [element("h3", {}, title), element("pre", {}, text)] : [],
+    ),
   );
 }
 
@@ -47,5 +61,8 @@ const routes = Object.entries(api.paths).flatMap(([path, methods]) =>
   Object.entries(methods).map(([method, operation]) => ({ path, method, ...operation })),
 );
 for (const family of new Set(routes.map(({ tags }) => tags[0]))) {
-  byId("routes").append(element("h2", {}, family), ...routes.filter(({ tags }) => tags[0] === family).map(route));
+  byId("routes").append(
+    element("h2", {}, family),
+    ...routes.filter(({ tags }) => tags[0] === family).map(route),
+  );
 }

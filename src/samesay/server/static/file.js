@@ -6,7 +6,10 @@ import { showGroups } from "./groups.js";
 
 const GONE = 410;
 const POLL_MILLISECONDS = 400;
-const DOWNLOADS = { dedupe: ["Download kept rows", "deduped"], cluster: ["Download with clusters", "clustered"] };
+const DOWNLOADS = {
+  dedupe: ["Download kept rows", "deduped"],
+  cluster: ["Download with clusters", "clustered"],
+};
 // The reader's messages name the command's options, which are fields here.
 const OPTIONS = /--(?:no-)?(sheet|encoding|separator|header)/g;
 
@@ -16,8 +19,9 @@ export function startFiles(models, { reveal, explain }) {
   let file = null;
   let upload = null;
   let thresholds = null;
-  // Stops the work on a file, column or model that is no longer wanted. A new threshold waits its turn.
   let work = new AbortController();
+  let encoded = false;
+  let running = null;
 
   const request = () => ({
     task: task(),
@@ -28,12 +32,12 @@ export function startFiles(models, { reveal, explain }) {
 
   async function send(signal) {
     const query = new URLSearchParams({ name: file.name });
-    for (const field of byId("reading").querySelectorAll("[name]")) if (field.value) query.set(field.name, field.value);
+    for (const field of byId("reading").querySelectorAll("[name]"))
+      if (field.value) query.set(field.name, field.value);
     return (await call(`page/file?${query}`, { method: "POST", body: file, signal })).json();
   }
 
-  async function ask(path, body) {
-    const { signal } = work;
+  async function ask(path, body, signal) {
     const poll = setInterval(showProgress, POLL_MILLISECONDS);
     try {
       return await post(path, { ...body, file: upload.file }, signal).catch(async (error) => {
@@ -58,15 +62,18 @@ export function startFiles(models, { reveal, explain }) {
 
   const refresh = oneAtATime(async () => {
     if (!upload) return;
-    const asked = request();
+    const asked = (running = request());
+    const { signal } = work;
     const downloads = [byId("download"), byId("download-report")];
     for (const button of downloads) button.disabled = true;
     byId("outcome").ariaBusy = true;
     let preview = null;
     await reporting(async () => {
       if (column.value === "") throw new Error("Choose the column that holds the texts.");
-      preview = await (await ask("page/groups", asked)).json();
+      preview = await (await ask("page/groups", asked, signal)).json();
+      encoded = true;
     });
+    if (signal.aborted) return;
     showGroups(preview, asked.task, (left, right) => explain(left, right, asked.model));
     for (const button of downloads) button.disabled = !preview;
     byId("outcome").ariaBusy = false;
@@ -77,10 +84,18 @@ export function startFiles(models, { reveal, explain }) {
     work = new AbortController();
   }
 
+  // While the texts are still being encoded, the outdated work is left to finish: the next run needs it too.
+  function skipOutdatedWork() {
+    if (!encoded || JSON.stringify(running) === JSON.stringify(request())) return;
+    stopWork();
+    refresh();
+  }
+
   async function read() {
     stopWork();
     const { signal } = work;
     upload = null;
+    encoded = false;
     byId("workbench").hidden = true;
     byId("reading").hidden = false;
     byId("drop").classList.add("filled");
@@ -89,7 +104,8 @@ export function startFiles(models, { reveal, explain }) {
     byId("remarks").textContent = "";
     await reporting(async () => (upload = await send(signal)));
     if (signal.aborted) return;
-    byId("file-note").textContent = `${upload ? `${counted(upload.rows, "row")}. ` : ""}Drop or choose another file.`;
+    byId("file-note").textContent =
+      `${upload ? `${counted(upload.rows, "row")}. ` : ""}Drop or choose another file.`;
     if (!upload) return;
     byId("remarks").textContent = inPageTerms(upload.remarks.join(" "));
     column.replaceChildren(...upload.columns.map((name, at) => element("option", { value: at }, name)));
@@ -104,7 +120,8 @@ export function startFiles(models, { reveal, explain }) {
     if (!chosen) return;
     file = chosen;
     for (const field of byId("reading").querySelectorAll("[name]")) field.value = "";
-    suffix.value = [...suffix.options].find(({ value }) => file.name.toLowerCase().endsWith(value))?.value ?? ".xlsx";
+    suffix.value =
+      [...suffix.options].find(({ value }) => file.name.toLowerCase().endsWith(value))?.value ?? ".xlsx";
     read();
   }
 
@@ -132,10 +149,12 @@ export function startFiles(models, { reveal, explain }) {
 
   model.append(...models.map(({ name }) => element("option", { value: name }, name)));
   column.onchange = model.onchange = () => {
+    encoded = false;
     stopWork();
     refresh();
   };
   threshold.oninput = moveThreshold;
+  byId("workbench").onchange = skipOutdatedWork;
   for (const radio of document.querySelectorAll("[name=task]")) radio.onchange = showTask;
   byId("reading").onchange = read;
   byId("download").onclick = () => download(false);

@@ -11,14 +11,24 @@ const COUNTS = {
   alone: "rows alone",
 };
 const WORDING = {
-  dedupe: { title: "Repeats", order: "the closest calls first", note: (size) => `kept, for ${counted(size - 1, "repeat")}` },
-  cluster: { title: "Clusters", order: "the largest first", note: (size) => `stands for ${counted(size, "row")}` },
+  dedupe: {
+    title: "Repeats",
+    order: "the closest calls first",
+    note: (size) => `kept, for ${counted(size - 1, "repeat")}`,
+  },
+  cluster: {
+    title: "Clusters",
+    order: "the largest first",
+    note: (size) => `stands for ${counted(size, "row")}`,
+  },
 };
 
 export function showGroups(preview, task, explain) {
   const counts = Object.entries(preview?.counts ?? {});
   byId("counts").replaceChildren(
-    ...counts.map(([name, count]) => element("p", { class: name }, element("b", {}, count.toLocaleString("en")), COUNTS[name])),
+    ...counts.map(([name, count]) =>
+      element("p", { class: name }, element("b", {}, count.toLocaleString("en")), COUNTS[name]),
+    ),
   );
   byId("groups").replaceChildren(...(preview ? sections(preview, WORDING[task], explain) : []));
 }
@@ -43,7 +53,11 @@ function card({ leader, members, size }, note, explain) {
       end,
     );
   const why = (member) =>
-    element("button", { click: () => explain(leader.text, member.text) }, `${twoPlaces(member.score)} · why?`);
+    element(
+      "button",
+      { click: () => explain(leader.text, member.text) },
+      `${twoPlaces(member.score)} · why?`,
+    );
   const rest = size - 1 - members.length;
   return element(
     "ul",

@@ -9,7 +9,8 @@ const EDGES = { top: [-1, 0], bottom: [1, 0], first: [0, -1], last: [0, 1] };
 export function heatMap({ heat, links }) {
   if (!heat) return null;
   const { rows, columns, scores } = heat;
-  const holds = (link, y, x) => rows[y] && columns[x] && overlap(rows[y], link.left) && overlap(columns[x], link.right);
+  const holds = (link, y, x) =>
+    rows[y] && columns[x] && overlap(rows[y], link.left) && overlap(columns[x], link.right);
 
   function cell(y, x) {
     const score = scores[y * columns.length + x];
@@ -24,9 +25,22 @@ export function heatMap({ heat, links }) {
     return element("td", { class: kinds.join(" "), title, "--share": score }, short);
   }
 
-  const heading = ({ text }, scope) => element("th", { scope, title: text }, element("span", { dir: "auto" }, text));
-  const head = element("tr", {}, element("td"), columns.map((column) => heading(column, "col")));
-  const body = rows.map((row, y) => element("tr", {}, heading(row, "row"), columns.map((_, x) => cell(y, x))));
+  const heading = ({ text }, scope) =>
+    element("th", { scope, title: text }, element("span", { dir: "auto" }, text));
+  const head = element(
+    "tr",
+    {},
+    element("td"),
+    columns.map((column) => heading(column, "col")),
+  );
+  const body = rows.map((row, y) =>
+    element(
+      "tr",
+      {},
+      heading(row, "row"),
+      columns.map((_, x) => cell(y, x)),
+    ),
+  );
   const table = element("table", {}, element("thead", {}, head), element("tbody", {}, body));
   return element(
     "figure",
