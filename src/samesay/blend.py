@@ -21,6 +21,7 @@ class Blend(Measure):
         if not 0 <= weight <= 1:
             raise InputError(f"The weight of meaning in a blend must be from 0 to 1, not {weight}.")
         self.meaning, self.structure, self.weight = meaning, structure, float(weight)
+        self.threads = structure.threads
         self.options = {**meaning.options, **structure.options}
 
     @property

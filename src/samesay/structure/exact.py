@@ -10,7 +10,7 @@ import numpy as np
 
 from samesay.structure.compiled import inlined, kernel
 from samesay.structure.features import FULL_LENGTH, phrase_terms, worth
-from samesay.structure.grid import LIKENESS, fill_grid, new_grid
+from samesay.structure.grid import LIKENESS, NEGATES, fill_grid, new_grid
 from samesay.structure.phrases import Phrase
 from samesay.structure.settings import Settings
 
@@ -18,6 +18,7 @@ BLOCK = 256
 """Longer texts are compared in blocks of at most this many words."""
 
 # From one link of a phrase to the next, in our text and in theirs: on, over a word, or back.
+# No word is linked twice, and a phrase never steps over a negation.
 STEPS = np.array([(1, 1), (1, 2), (2, 1), (1, -1)])
 MOST_LINKS = FULL_LENGTH
 _WIDEST = 2 * MOST_LINKS - 1
@@ -40,8 +41,10 @@ _NEXT, _FIRST, _LAST, _PATH = range(2, 6)
 
 
 @inlined
-def _grow(grid: np.ndarray, side: int, height: int, width: int, links: np.ndarray, count: int) -> int:
-    """Turn `links` into the next phrase with the same first link, depth first. Return its size, or 0 at the end."""
+def _grow(
+    grid: np.ndarray, facts: np.ndarray, side: int, height: int, width: int, links: np.ndarray, count: int
+) -> int:
+    """Turn `links` into the next phrase from the same first link. Return its size, or 0 at the end."""
     tip = min(count, MOST_LINKS - 1) - 1
     while tip >= 0:
         step = links[tip, _NEXT]
@@ -52,10 +55,12 @@ def _grow(grid: np.ndarray, side: int, height: int, width: int, links: np.ndarra
         i, j = links[tip, 0] + STEPS[step, 0], links[tip, 1] + STEPS[step, 1]
         if i >= height or not 0 <= j < width or grid[side, i, j, LIKENESS] == 0:
             continue
-        taken = False
+        barred = (STEPS[step, 0] == 2 and facts[side, i - 1, NEGATES] > 0) or (
+            STEPS[step, 1] == 2 and facts[1 - side, j - 1, NEGATES] > 0
+        )
         for earlier in range(tip):
-            taken |= links[earlier, 1] == j
-        if not taken:
+            barred |= links[earlier, 1] == j
+        if not barred:
             new = tip + 1
             links[new, 0], links[new, 1], links[new, _NEXT] = i, j, 0
             links[new, _FIRST], links[new, _LAST] = min(links[tip, _FIRST], j), max(links[tip, _LAST], j)
@@ -96,7 +101,7 @@ def _divide(
                     best[end + 1, last + 1], best_phrase[end + 1, last + 1] = in_order, phrase
                 if elsewhere > moved[i, end + 1 - i]:
                     moved[i, end + 1 - i], moved_phrase[i, end + 1 - i] = elsewhere, phrase
-                count = _grow(grid, side, height, width, links, count)
+                count = _grow(grid, facts, side, height, width, links, count)
         for size in range(1, min(_WIDEST, i + 1) + 1):
             gain = moved[i + 1 - size, size]
             if size == 1 or gain > 0:

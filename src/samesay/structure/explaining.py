@@ -19,6 +19,9 @@ from samesay.text import word_spans
 
 Range = tuple[int, int]
 
+FAINTEST_LINK = 0.15
+"""Fainter matches count in the score, but their words are listed as unmatched."""
+
 
 @dataclass(frozen=True)
 class Found:
@@ -53,8 +56,10 @@ def explain_phrases(
     linked = [np.zeros(len(text), bool) for text in texts]
     matches = []
     for ranges, group in sorted(groups.items(), key=lambda item: -_gain(item[1], shares)):
-        if not all(linked[found.side][slice(*ranges[found.side])].all() for found in group):
-            matches.append(_match(ranges, group))
+        match = _match(ranges, group)
+        shown = all(linked[found.side][slice(*ranges[found.side])].all() for found in group)
+        if match.score >= FAINTEST_LINK and not shown:
+            matches.append(match)
             for side in range(2):
                 linked[side][slice(*ranges[side])] = True
     return Evidence(

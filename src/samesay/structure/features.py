@@ -68,7 +68,7 @@ def phrase_entropy(surprise: float) -> float:
 
 @inlined
 def sentence_entropy(likeness: float) -> float:
-    """A phrase pair's term in the entropy of the sentence: greatest for a match that is neither here nor there."""
+    """A phrase pair's term in the entropy of the sentence: 0 for a perfect match."""
     return -likeness * log(likeness)
 
 

@@ -11,7 +11,7 @@ from samesay.structure.phrases import Phrase
 from samesay.structure.settings import Settings
 
 BLOCK = 32
-"""Longer texts are compared in blocks of at most this many words: the search is far costlier than the exact one."""
+"""Longer texts are compared in blocks of at most this many words, because this search is costly."""
 
 _SPANS = BLOCK * (BLOCK + 1) // 2
 
@@ -146,7 +146,7 @@ def _try_division(
 
 @inlined
 def _leading_side(grid: np.ndarray, facts: np.ndarray, height: int, width: int) -> int:
-    """Ties go to the earlier breakpoint, so which text comes first must not depend on how they were passed."""
+    """Ties go to the earlier breakpoint, so the texts need an order that is not how they were passed."""
     if height != width:
         return 1 if height > width else 0
     for i in range(height):

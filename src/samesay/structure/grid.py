@@ -3,16 +3,17 @@
 import numpy as np
 
 from samesay.structure.compiled import inlined, kernel
+from samesay.structure.markers import NEGATION, QUESTION_WORD
 from samesay.structure.senses import half_dot
 from samesay.structure.settings import Settings
 from samesay.structure.vectors import HALF, UNIT
 
 # The columns of a prepared text's `words`, and of its `traits`, which run from 0 to 255.
 SENSE, SPELLING = range(2)
-WEIGHT, FIT, FAMILIARITY, UNSEEN = range(4)
+WEIGHT, FIT, FAMILIARITY, UNSEEN, MARKER = range(5)
 
-# `facts[side, word]` holds the traits from 0 to 1, with this in the last place.
-SURPRISE = 3
+# `facts[side, word]` holds the first three traits, from 0 to 1, and then these.
+SURPRISE, NEGATES = 3, 4
 
 # `grid[side, word, other text's word]` holds these.
 LIKENESS, BEFORE, AFTER = range(3)
@@ -24,7 +25,7 @@ _SURPRISES = -_LEVELS * np.log(np.maximum(_LEVELS, 1e-9))
 @kernel
 def new_grid(size: int) -> tuple[np.ndarray, np.ndarray]:
     """Room for the grid and the facts of two texts of up to `size` words."""
-    return np.empty((2, size, size, 3), np.float32), np.empty((2, size, 4), np.float32)
+    return np.empty((2, size, size, 3), np.float32), np.empty((2, size, 5), np.float32)
 
 
 @inlined
@@ -37,11 +38,22 @@ def word_likeness(cosine: float, same_spelling: bool, unseen: bool, settings: Se
 
 
 @inlined
+def marked_likeness(likeness: float, ours: int, theirs: int, settings: Settings) -> float:
+    """A negation matches only a negation. Markers of a class are alike, except `who`, `where` and so on."""
+    if (ours >= NEGATION) != (theirs >= NEGATION):
+        return 0.0
+    if ours == theirs and ours > QUESTION_WORD:
+        return settings.same_marker + (1 - settings.same_marker) * likeness
+    return likeness
+
+
+@inlined
 def fill_facts(facts: np.ndarray, side: int, traits: np.ndarray, start: int, size: int) -> None:
     for word in range(size):
         for trait in (WEIGHT, FIT, FAMILIARITY):
             facts[side, word, trait] = _LEVELS[traits[start + word, trait]]
         facts[side, word, SURPRISE] = _SURPRISES[traits[start + word, FIT]]
+        facts[side, word, NEGATES] = traits[start + word, MARKER] >= NEGATION
 
 
 @inlined
@@ -62,7 +74,7 @@ def fill_grid(
     for i in range(np.uint64(height)):
         ours = np.uint64(our_start) + i
         our_sense, our_spelling = np.uint32(our_words[ours, SENSE]), our_words[ours, SPELLING]
-        our_unseen = our_traits[ours, UNSEEN]
+        our_unseen, our_marker = our_traits[ours, UNSEEN], our_traits[ours, MARKER]
         for j in range(np.uint64(width)):
             theirs = np.uint64(their_start) + j
             their_sense = np.uint32(their_words[theirs, SENSE])
@@ -73,6 +85,7 @@ def fill_grid(
             same = our_spelling == their_words[theirs, SPELLING]
             unseen = (our_unseen | their_traits[theirs, UNSEEN]) != 0
             likeness = word_likeness((before + after) / 2, same, unseen, settings)
+            likeness = marked_likeness(likeness, our_marker, their_traits[theirs, MARKER], settings)
             grid[0, i, j, LIKENESS] = grid[1, j, i, LIKENESS] = likeness
             grid[0, i, j, BEFORE] = grid[1, j, i, BEFORE] = before
             grid[0, i, j, AFTER] = grid[1, j, i, AFTER] = after

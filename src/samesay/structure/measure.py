@@ -22,7 +22,9 @@ _TEXTS_AT_ONCE = 20_000
 
 
 class Structure(Measure):
-    """How alike two texts are built: their phrases, matched by the contexts of their words, and their feeling."""
+    """How alike two texts are built: their phrases, matched by context, and their feeling."""
+
+    threads: int
 
     def __init__(
         self,
@@ -36,7 +38,8 @@ class Structure(Measure):
         self.method = method or DEFAULT_METHOD
         if self.method not in DIVISIONS:
             raise InputError(f"'{name}' has no method {method!r}. Choose from: {', '.join(DIVISIONS)}.")
-        self.vectors, self.name, self.threads = vectors, name, thread_count(threads)
+        self.vectors, self.name = vectors, name
+        self.threads = thread_count(threads)
         self.settings = Settings(*map(float, settings or Settings()))
         self.options = {} if self.method == DEFAULT_METHOD else {"method": self.method}
         tag = blake2b(f"{digest}{self.settings}".encode(), digest_size=6).hexdigest()
@@ -65,37 +68,23 @@ class Structure(Measure):
         senses = self.vectors.tables.senses
         return DIVISIONS[self.method].worths(left, right, rows, columns, senses, self.settings, self.threads)
 
-    def _coverage(
-        self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """How much of the left text the right one matches, and the reverse."""
-        ours, theirs = self._worths(left, right, rows, columns)
-        return ours / left.fixed["worth"][rows], theirs / right.fixed["worth"][columns]
-
     def _components(
         self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
     ) -> dict[str, np.ndarray]:
-        ours, theirs = self._coverage(left, right, rows, columns)
+        ours, theirs = self._worths(left, right, rows, columns)
+        ours, theirs = ours / left.fixed["worth"][rows], theirs / right.fixed["worth"][columns]
         gap = np.abs(left.fixed["feeling"][rows] - right.fixed["feeling"][columns])
-        p = self.settings.mean_power
-        if p:
-            return {
-                "phrases": (((ours + 1e-9) ** p + (theirs + 1e-9) ** p) / 2) ** (1 / p),
-                "feeling": 1 - gap / 2,
-            }
-        return {"phrases": np.minimum(np.sqrt(ours * theirs), 1), "feeling": 1 - gap / 2}
+        phrases = 2 * ours * theirs / np.maximum(ours + theirs, 1e-9)
+        return {"phrases": np.minimum(phrases, 1), "feeling": 1 - gap / 2}
 
     def _compare(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         found = self._components(left, right, rows, columns)
-        a = self.settings.feeling_add
-        return (1 - a) * found["phrases"] * (1 - self.settings.feeling * (1 - found["feeling"])) + a * found[
-            "feeling"
-        ]
+        return found["phrases"] * (1 - self.settings.feeling * (1 - found["feeling"]))
 
     def _explain(self, left: str, right: str, prepared: Prepared) -> Evidence:
         pair = (prepared, prepared, np.array([0]), np.array([1]))
         phrases = float(self._components(*pair)["phrases"][0])
-        # A geometric mean owes half of itself to each of its factors.
+        # The phrases of each text account for half.
         ours, theirs = (phrases / 2 / worth[0] if worth[0] else 0.0 for worth in self._worths(*pair))
         division = DIVISIONS[self.method]
         evidence = explain_phrases(
@@ -106,4 +95,4 @@ class Structure(Measure):
         )
 
     def keys(self, prepared: Prepared) -> np.ndarray:
-        return text_keys(prepared, self.vectors.tables.senses)
+        return text_keys(prepared, self.vectors.tables.senses, self.settings)

@@ -9,14 +9,16 @@ import numpy as np
 
 from samesay.prepared import Prepared, Ragged
 from samesay.structure import grid
-from samesay.structure.feeling import text_feeling
+from samesay.structure.markers import NEGATION, PLAIN, in_context
 from samesay.structure.senses import choose_senses, neighbour_fit
 from samesay.structure.settings import Settings
 from samesay.structure.tokens import TOKEN
 from samesay.structure.vectors import SenseVectors, Tables, find_pairs
-from samesay.structure.vocabulary import HANGUL, SPELLING, UNSEEN, WORD
+from samesay.structure.vocabulary import ENDING, MARKER, SPELLING, UNSEEN, WORD
+from samesay.structure.weights import word_weights
 
-_UNSEEN_RARITY = 15.0
+# A word and the context vector of a fitting neighbour seldom have a higher cosine.
+_BEST_FIT = 0.5
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Words:
 
 
 def read_words(found: Words, tables: Tables, settings: Settings) -> Prepared:
+    """13 bytes for each word, laid out as `grid` says, and a feeling for each text."""
     stream = np.ascontiguousarray(found.rows[:, WORD])
     senses = choose_senses(stream, tables.senses, tables.first_sense, tables.contexts)
     fit = neighbour_fit(stream, senses, tables.senses, tables.contexts)
@@ -43,26 +46,25 @@ def read_words(found: Words, tables: Tables, settings: Settings) -> Prepared:
     edges, inside = np.flatnonzero(stream == 0), np.flatnonzero(stream)
     lengths, rows = np.diff(edges) - 1, found.rows[inside]
     text = np.repeat(np.arange(len(lengths)), lengths)
+    markers = in_context(rows[:, MARKER], rows[:, ENDING], text)
 
-    # English shows its purpose in its first words, and Korean in its last.
-    korean = (
-        2 * np.bincount(text, rows[:, HANGUL], len(lengths))
-        > np.bincount(text, rows[:, HANGUL] >= 0, len(lengths)) * 0.5
-    )[text]
-    depth = np.where(korean, edges[text + 1] - inside, inside - edges[text]) - 1
-    emphasis = np.where(korean, settings.emphasis_end, settings.emphasis_start)
-    place = (1 + emphasis * np.exp(-depth / settings.emphasis_reach)) / (1 + emphasis)
-    rarity = np.where(rows[:, UNSEEN], _UNSEEN_RARITY, tables.rarity[rows[:, WORD]])
-    kind = np.minimum(rarity / settings.rarity_cap, 1) ** settings.rarity_power
-    strength = np.minimum(np.abs(tables.word_feeling[rows[:, WORD]]), 1)
-    weight = place * kind * (1 + settings.feeling_weight * strength) / (1 + settings.feeling_weight)
-
-    words, traits = np.empty((len(rows), 2), np.int32), np.empty((len(rows), 4), np.uint8)
+    words, traits = np.empty((len(rows), 2), np.int32), np.empty((len(rows), 5), np.uint8)
     words[:, grid.SENSE], words[:, grid.SPELLING] = senses[inside], rows[:, SPELLING]
-    traits[:, grid.WEIGHT] = np.clip(np.rint(255 * weight), 1, 255)
-    traits[:, grid.FIT] = np.clip(np.rint(255 * 2 * fit[inside]), 0, 255)
+    traits[:, grid.WEIGHT] = word_weights(rows, markers, text, tables, settings)
+    traits[:, grid.FIT] = np.clip(np.rint(255 * fit[inside] / _BEST_FIT), 0, 255)
     traits[:, grid.FAMILIARITY] = tables.pair_familiarity[pairs[inside]]
-    traits[:, grid.UNSEEN] = rows[:, UNSEEN]
+    traits[:, grid.UNSEEN], traits[:, grid.MARKER] = rows[:, UNSEEN], markers
     ragged = Ragged.from_lengths(words, lengths)
-    feeling = text_feeling(stream, pairs, tables.word_feeling, tables.pair_feeling)
+    asking = np.bincount(text, (markers != PLAIN) & (markers < NEGATION), len(lengths)) > 0
+    feeling = _feeling(stream, pairs, asking, tables, settings)
     return Prepared({"feeling": feeling}, {"words": ragged, "traits": Ragged(traits, ragged.offsets)})
+
+
+def _feeling(
+    stream: np.ndarray, pairs: np.ndarray, asking: np.ndarray, tables: Tables, settings: Settings
+) -> np.ndarray:
+    """From -1 (unhappy) to 1 (glad) for each text. A question tells less of what its writer feels."""
+    odds = tables.word_feeling[stream[:-1]] + settings.feeling_pairs * tables.pair_feeling[pairs]
+    totals = np.bincount(np.cumsum(stream[:-1] == 0) - 1, odds, len(asking))
+    gains = settings.feeling_gain * np.where(asking, settings.feeling_in_questions, 1)
+    return np.tanh(gains * totals).astype(np.float32)

@@ -7,33 +7,43 @@ class Settings(NamedTuple):
     """Chosen on development data by `benchmarks/structure/tune.py`. docs/structure.md has the formulas."""
 
     # How much a word weighs.
-    rarity_cap: float = 9.0
-    rarity_power: float = 0.7
-    feeling_weight: float = 0.3
-    emphasis_start: float = 3.0
-    emphasis_end: float = 3.0
-    emphasis_reach: float = 3.0
-    lighter_partner: float = 0.3
+    common_word: float = 0.13
+    middling_word: float = 0.45
+    rare_word: float = 0.8
+    feeling_word: float = 0.3
+    focus: float = 5.0
+    focus_reach: float = 0.7
+    question_word: float = 3.0
+    korean_question_word: float = 3.0
+    question_mark: float = 0.8
+    choice: float = 4.0
+    companion: float = 1.5
+    negation: float = 1.5
+    contrast: float = 3.2
+    prohibition: float = 5.0
+    lighter_partner: float = 0.5
 
     # How alike two words are.
-    threshold: float = 0.25
+    threshold: float = 0.3
     other_word: float = 0.9
-    other_sense: float = 0.8
-    unseen: float = 0.8
+    other_sense: float = 0.9
+    same_marker: float = 0.9
+    unseen: float = 0.6
 
     # What each feature adds to a phrase, or takes from it, as a share of its words' worth.
     boundary: float = 0.3
     validity: float = 0.1
     existence: float = 0.1
     length: float = 0.1
-    adjacency: float = 0.3
+    adjacency: float = 0.25
     distance: float = 0.1
     reorder: float = 0.1
     phrase_entropy: float = 0.05
-    sentence_entropy: float = 0.1
+    sentence_entropy: float = 0.3
 
     # The whole text.
-    moved: float = 0.7
-    feeling: float = 0.5
-    feeling_add: float = 0.0
-    mean_power: float = 0.0
+    moved: float = 0.65
+    feeling: float = 0.85
+    feeling_gain: float = 0.5
+    feeling_pairs: float = 0.6
+    feeling_in_questions: float = 0.3

@@ -25,6 +25,14 @@ TOKEN = regex.compile(
     """
 )
 
+# Both match spellings.
+GLAD_FACE = regex.compile(
+    r"[:;=]['^o-]?[)\]dp3]+|<3+|xd+|\^.?\^|♥+|ㅎㅎ|[😀😃😄😁😆😊☺🙂😉😍🥰😘🤩🤗😎😂🤣🥳👍👏🙌🎉💕💖💙💜💛💚]"
+)
+UNHAPPY_FACE = regex.compile(
+    r"[:;=]['^o-]?[(\[/\\|s]+|</3+|d:|-[_.]+-|t[._]+t|>[._]*<|;;|ㅡ.?ㅡ|[🙁☹😕😞😔😟😣😖😫😩😢😭😒🙄😤😠😡🤬🤮💔👎]"
+)
+
 _STRETCHED = regex.compile(r"(\D)\1{2,}")
 _DOUBLED = regex.compile(r"(\D)\1+")
 _SAME_MARKS = str.maketrans(
@@ -54,6 +62,10 @@ def relatives(word: str) -> list[str]:
     """Spellings whose vector can stand in for an unseen word, the closest first."""
     if len(word) > _LONGEST_WORD:
         return []
+    if GLAD_FACE.fullmatch(word):
+        return [";)", ":)", "^^", "😊"]
+    if UNHAPPY_FACE.fullmatch(word):
+        return [":'(", ":(", "-_-", "😞"]
     bare = word.lstrip("#")
     plain = "".join(c for c in unicodedata.normalize("NFKD", bare) if not unicodedata.combining(c))
     forms = [bare, _STRETCHED.sub(r"\1", bare), _STRETCHED.sub(r"\1\1", bare), _DOUBLED.sub(r"\1", bare)]

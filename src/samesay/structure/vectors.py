@@ -44,7 +44,7 @@ def pair_keys(words: np.ndarray) -> np.ndarray:
 
 
 def find_pairs(pairs: np.ndarray, words: np.ndarray) -> np.ndarray:
-    """For each word and the next, the position in `pairs`. Position 0, two edges, stands for any other pair."""
+    """For each word and the next, the position in `pairs`. Position 0 stands for any other pair."""
     keys = pair_keys(words)
     found = np.searchsorted(pairs, keys, side="right") - 1
     return np.where(pairs[found] == keys, found, 0)

@@ -9,6 +9,7 @@ from zlib import crc32
 import numpy as np
 
 from samesay.prepared import Ragged
+from samesay.structure.markers import PLAIN, question_ending, token_markers
 from samesay.structure.tokens import is_hangul, relatives, shapes, spelling
 
 # No token holds a space, so these names cannot clash with one.
@@ -19,7 +20,7 @@ LONGEST_PIECE = 4
 _UNSEEN_SYLLABLE_COST = 20.0
 
 # The columns that `Vocabulary.look_up` gives for each word.
-WORD, SPELLING, UNSEEN, HANGUL = range(4)
+WORD, SPELLING, UNSEEN, MARKER, ENDING = range(5)
 
 
 def split_hangul(run: str, costs: Mapping[str, float]) -> list[str]:
@@ -45,7 +46,7 @@ def split_hangul(run: str, costs: Mapping[str, float]) -> list[str]:
 
 def words_of(token: str, costs: Mapping[str, float]) -> list[str]:
     """The pieces of a Korean token, or the spelling of any other."""
-    return split_hangul(token, costs) if "가" <= token[0] <= "힣" and is_hangul(token) else [spelling(token)]
+    return split_hangul(token, costs) if is_hangul(token[0]) else [spelling(token)]
 
 
 @dataclass(frozen=True)
@@ -61,15 +62,16 @@ class Vocabulary:
 
     def look_up(self, tokens: Iterable[str]) -> Ragged:
         """An edge, then a run for each token, with a row for each of its words."""
-        rows, lengths = [(0, 0, False, False)], [1]
+        rows, lengths = [(0, 0, False, PLAIN, 0)], [1]
         for token in tokens:
             words = words_of(token, self.piece_costs)
             lengths.append(len(words))
-            for word in words:
+            endings = [0] * (len(words) - 1) + [question_ending(words[-1])]
+            for word, marker, ending in zip(words, token_markers(words), endings, strict=True):
                 known = self.positions.get(word)
                 position = self._stand_in(word, token) if known is None else known
-                rows.append((position, crc32(word.encode()) >> 1, known is None, is_hangul(word)))
-        return Ragged.from_lengths(np.array(rows, np.int32).reshape(-1, 4), lengths)
+                rows.append((position, crc32(word.encode()) >> 1, known is None, marker, ending))
+        return Ragged.from_lengths(np.array(rows, np.int32), lengths)
 
     def _stand_in(self, word: str, token: str) -> int:
         options = [word.lstrip("-"), *shapes(word)] if is_hangul(word) else [*relatives(word), *shapes(token)]

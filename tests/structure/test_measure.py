@@ -1,0 +1,202 @@
+import csv
+import multiprocessing
+import shutil
+import tracemalloc
+import unicodedata
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import samesay
+from samesay.structure import SHIPPED
+from samesay.structure.vectors import SenseVectors
+from samesay.text import MAX_CHARACTERS, word_spans
+
+WORDS = "개가 사람을 물었다 안 어디야 3만 ㅋㅋ the dog bit a man not isn't it's who 12 love :( , ? 🍕 "
+WORDS += "👩‍👧 好吗 e\u0301 \u200b \n"
+texts = st.lists(st.sampled_from(WORDS.split(" ")), max_size=12).map(" ".join) | st.text(max_size=25)
+SENTENCES = [
+    "환불 되나요?",
+    "iPhone 배터리가 너무 빨리 닳아요 ㅠㅠ",
+    "reset my pin",
+    "I sooo love it!!",
+    "ok",
+    "river " * 300,
+]
+FORMAT_1 = Path(__file__).with_name("format-1")
+
+
+@pytest.fixture(scope="module", params=["exact", "greedy", "greedy-lsps"])
+def model(request):
+    return samesay.load("structure", method=request.param)
+
+
+def links(explanation):
+    return [(link.left.text, link.right.text) for link in explanation.links]
+
+
+@given(texts, texts)
+def test_range_symmetry_and_identity(model, left, right):
+    assert 0 <= model.score(left, right) == model.score(right, left) <= 1
+    assert model.score(left, left) == 1
+
+
+@given(texts, texts)
+def test_explanations_add_up_and_point_at_whole_words(model, left, right):
+    explanation = model.explain(left, right)
+    assert explanation.score == model.score(left, right)
+    assert sum(explanation.parts.values()) == pytest.approx(explanation.score, abs=1e-5)
+    assert abs(explanation.parts.get("limit", 0)) < 2e-4
+    linked = [span for link in explanation.links for span in (link.left, link.right)]
+    for span in linked + explanation.unmatched:
+        text = left if span.side == "left" else right
+        assert span.text == text[span.start : span.end] != ""
+        if text.isascii() and text.isprintable():
+            assert not any(
+                start < cut < stop for start, stop in word_spans(text) for cut in (span.start, span.end)
+            )
+    for link in explanation.links:
+        assert 0 < link.score <= 1 and sum(link.parts.values()) == pytest.approx(link.score)
+    assert not set(linked) & set(explanation.unmatched)
+
+
+def test_the_papers_cat_and_mouse(model):
+    same_build = model.score("A cat chases a mouse", "A mouse chases a cat")
+    same_meaning = model.score("A cat chases a mouse", "A mouse is chased by a cat")
+    assert same_build > same_meaning + 0.05
+
+
+def test_matched_phrases_in_english_and_korean(structure):
+    found = links(structure.explain("I have been to a restaurant", "We have been to a theater"))
+    assert any("have been" in left and "have been" in right for left, right in found)
+    found = links(structure.explain("안방 불을 끄지 마세요", "광고 메일을 지우지 마세요"))
+    assert any(left.endswith("끄지 마세요") and right.endswith("지우지 마세요") for left, right in found)
+
+
+def test_a_moved_phrase_is_found_and_costs_a_little(structure):
+    left, right = "last night we all went to the concert", "we all went to the concert last night"
+    explanation = structure.explain(left, right)
+    assert ("last night", "last night") in links(explanation)
+    assert explanation.parts["moved"] < 0 and 0.75 < explanation.score < 1
+    assert ("last night", "last night") not in links(
+        samesay.load("structure", method="greedy-lsps").explain(left, right)
+    )
+
+
+@pytest.mark.parametrize(
+    ("query", "same", "other"),
+    [
+        ("Where can I buy a ticket?", "Where do penguins live?", "I bought a ticket."),
+        ("I hate this phone :(", "ugh, this weather is awful", "I love this phone :)"),
+        ("the food was fine 😡", "the room was fine 😞", "the food was fine 😍"),
+        ("커피랑 녹차 중에 뭐 마실래?", "버스랑 택시 중 어느 게 빨라?", "커피랑 녹차를 마셨어"),
+        ("창문 열지 마세요", "Zoom 회의에 늦지 마세요", "창문 열어 주세요"),
+    ],
+)
+def test_purpose_and_feeling_outweigh_topic(structure, query, same, other):
+    assert structure.score(query, same) > structure.score(query, other)
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "negation"),
+    [
+        ("주차가 됩니다", "주차가 안 됩니다", "안"),
+        ("Pets are allowed", "Pets aren't allowed", "aren't"),
+        ("I do like it", "I do not like it", "not"),
+    ],
+)
+def test_a_negation_is_left_unmatched(structure, left, right, negation):
+    assert negation in [span.text for span in structure.explain(left, right).unmatched]
+
+
+def test_empty_unknown_and_decomposed_texts(model):
+    empty = model.explain("   ", "창문을 닫아 주세요")
+    assert (empty.score, empty.links, len(empty.unmatched)) == (0, [], 3)
+    assert model.score("🍕", "🚑") < 0.8
+    assert model.score("김밥 두 줄 주세요", unicodedata.normalize("NFD", " 김밥 두 줄 주세요")) == 1
+    assert model.matrix([], ["a"]).shape == (0, 1) and len(model.keys(model.prepare([]))) == 0
+
+
+def test_a_word_takes_its_sense_from_its_context(structure):
+    prepared = structure.prepare(["I really like it", "we really like it", "it looks like a bird"])
+    verb, verb_again, preposition = (prepared.ragged["words"].run(text)[2, 0] for text in range(3))
+    assert verb == verb_again != preposition
+
+
+def test_the_batch_and_the_threads_change_nothing(structure):
+    lefts = [*SENTENCES, *(f"회의 {number}번 기록입니다. " * 9 for number in range(63))]
+    rights = lefts[1:] + lefts[:1]
+    alone = list(map(structure.score, lefts, rights))
+    assert np.diag(samesay.load("structure", threads=3).matrix(lefts, rights)).tolist() == alone
+    with ThreadPoolExecutor(16) as pool:
+        assert list(pool.map(structure.score, lefts, rights)) == alone
+
+
+def test_a_used_model_works_in_a_spawned_pool(structure):
+    expected = structure.score(*SENTENCES[:2])
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert pool.submit(structure.score, *SENTENCES[:2]).result() == expected
+
+
+def test_all_of_a_long_text_counts(structure):
+    body = "회의 기록입니다. " * 400
+    assert 0.9 < structure.score(body + "승인", body + "반려") < 0.9999
+    assert structure.score(body, "회의 기록입니다.") == structure.score("회의 기록입니다.", body) < 0.2
+    assert structure.explain(body + "승인", body + "반려").links[-1].left.start > len(body) - 30
+
+
+def test_the_longest_text_takes_little_memory(structure):
+    left = ("Is it far? " * MAX_CHARACTERS)[:MAX_CHARACTERS]
+    structure.score("warm", "up")
+    tracemalloc.start()
+    score = structure.score(left, left[11:] + "No.")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert score > 0.9 and peak < 30e6
+
+
+def test_keys_find_the_best_matches(structure, data):
+    with (data / "banking77" / "test.csv").open(encoding="utf-8") as file:
+        prepared = structure.prepare(row["text"] for row in csv.DictReader(file))
+    queries = prepared.take(range(0, len(prepared), 60))
+    keys = structure.keys(prepared)
+    assert keys.dtype == np.float32 and np.linalg.norm(keys, axis=1).max() <= 1
+    candidates = np.argsort(-structure.keys(queries) @ keys.T)[:, :100]
+    best = np.argsort(-structure.compare_all(queries, prepared))[:, :10]
+    assert np.mean([np.isin(wanted, found) for wanted, found in zip(best, candidates, strict=True)]) > 0.9
+    assert sum(array.nbytes for array in prepared.to_arrays().values()) < 300 * len(prepared)
+
+
+def test_methods_are_named():
+    greedy, default = samesay.load("structure", method="greedy"), samesay.load("structure", method="exact")
+    assert (greedy.options, default.options) == (
+        {"method": "greedy"},
+        {},
+    ) and greedy.identity != default.identity
+    with pytest.raises(samesay.InputError, match="exact, greedy, greedy-lsps"):
+        samesay.load("structure", method="best")
+
+
+def test_the_shipped_vectors_stay_small():
+    assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 20e6
+
+
+def test_format_1_still_opens():
+    model = samesay.load(FORMAT_1)
+    assert model.score("the cat sleeps", "the dog sleeps") > model.score("the cat sleeps", "고양이가 잔다")
+
+
+def test_damaged_folders_are_refused(tmp_path):
+    (tables,) = shutil.copytree(FORMAT_1, tmp_path / "cut").rglob("*.safetensors")
+    tables.write_bytes(tables.read_bytes()[:-9])
+    vectors, _ = SenseVectors.load(FORMAT_1)
+    SenseVectors(vectors.vocabulary, vectors.tables._replace(senses=vectors.tables.senses[:3])).save(
+        tmp_path / "short"
+    )
+    for name in ("cut", "short"):
+        with pytest.raises(samesay.ModelError, match="damaged"):
+            samesay.load(tmp_path / name)
