@@ -76,6 +76,10 @@ class Gate:
             await refusal.response(path)(scope, receive, reply)
         except ClientDisconnect:
             pass
+        except asyncio.CancelledError:
+            # A second Ctrl+C. The request's task ends here in any case.
+            if reply.status is None:
+                await Refusal(503, "The server was stopped.").response(path)(scope, receive, reply)
         except Exception as error:
             # An error's message may quote a user's text, so the log gets its type and place alone.
             frames = "".join(traceback.format_tb(error.__traceback__))

@@ -14,8 +14,8 @@ _TEI_PATHS = ("/", "/embed", "/similarity", "/rerank", "/info", "/health")
 _OPENAI_PATHS = ("/v1/embeddings", "/embeddings", "/v1/models")
 _COHERE_PATHS = ("/v2/rerank",)
 
-_TEI_TYPES = {429: "Overloaded", 500: "Backend"}
-_OPENAI_TYPES = {429: "rate_limit_error", 500: "server_error"}
+_TEI_TYPES = {429: "Overloaded", 500: "Backend", 503: "Unhealthy"}
+_OPENAI_TYPES = {429: "rate_limit_error", 500: "server_error", 503: "server_error"}
 _OPENAI_CODES = {401: "invalid_api_key", 429: "rate_limit_exceeded"}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
 
