@@ -43,14 +43,10 @@ def _place(maker, texts):
     return CACHE / f"{sha256(chr(0).join([maker, *texts]).encode()).hexdigest()[:16]}.safetensors"
 
 
-def keep(collection):
-    arrays = {**collection.prepared.to_arrays(), "entries": collection.entries}
-    save_file(arrays, _place(collection.model.identity, collection.texts))
-
-
 def collection(texts, model):
     if not (path := _place(model.identity, texts)).exists():
-        keep(samesay.Collection.build(texts, model))
+        built = samesay.Collection.build(texts, model)
+        save_file({**built.prepared.to_arrays(), "entries": built.entries}, path)
     arrays = load_file(path)
     return samesay.Collection(model, texts, arrays.pop("entries"), Prepared.from_arrays(arrays))
 

@@ -1,6 +1,7 @@
 """Speed and size on NSMC reviews. Each runs in a process of its own, so that peak memory is its own.
 
 python benchmarks/collections/speed.py dedupe 20000
+python benchmarks/collections/speed.py unguarded 20000
 python benchmarks/collections/speed.py peers 20000
 python benchmarks/collections/speed.py dedupe 200000
 python benchmarks/collections/speed.py query 200000
@@ -13,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from common import collection, keep, peer, reviews
+from common import collection, peer, reviews
 
 import samesay
 
@@ -28,16 +29,15 @@ def peak():
     return f"peak {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.2f} GB"
 
 
-def dedupe(texts):
+def dedupe(texts, **options):
     model = samesay.load("fast")
     samesay.dedupe(["좋은 영화", "좋은 영화다"], model)
-    reading, prepared = timed(samesay.Collection.build, texts, model)
-    comparing, result = timed(samesay.dedupe, prepared)
-    print(
-        f"samesay: {reading + comparing:.1f} s ({reading:.1f} preparing, {comparing:.1f} comparing), {peak()}; "
-        f"removed {len(result.removed):,}, spared {len(result.spared):,}"
-    )
-    keep(prepared)
+    seconds, result = timed(samesay.dedupe, texts, model, **options)
+    print(f"samesay: {seconds:.1f} s, {peak()}; removed {len(result.removed):,}")
+
+
+def unguarded(texts):
+    dedupe(texts, guard=False)
 
 
 def peers(texts):
@@ -91,7 +91,7 @@ def query(texts):
 
 
 if __name__ == "__main__":
-    runs = {"dedupe": dedupe, "peers": peers, "query": query}
+    runs = {"dedupe": dedupe, "unguarded": unguarded, "peers": peers, "query": query}
     parser = argparse.ArgumentParser()
     parser.add_argument("run", choices=runs)
     parser.add_argument("size", type=int)

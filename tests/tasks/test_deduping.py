@@ -89,10 +89,26 @@ def test_the_default_keeps_what_differs_and_removes_what_does_not(fast):
     assert [row.kept_position for row in result.removed] == [12, 13]
 
 
-def test_progress_counts_each_text_twice_or_once_if_prepared(bags):
+@pytest.mark.parametrize("against", [False, True])
+def test_skipping_what_the_guard_would_keep_changes_no_row(bags, monkeypatch, against):
+    words = "좋은 영화 서울 서울에서 김민수 김민수가 Tom Syria Syrian X-Men Xmen 3 three 내일 안 film films 재밋엇당 ㅋㅋ".split()
+    chance = np.random.default_rng(0)
+    texts = [" ".join(chance.choice(words, chance.integers(0, 6))) for _ in range(400)]
+    options = {"threshold": 0.6, "against": texts[250:] if against else None}
+    whole, counts = dedupe(texts[:250], bags, **options), []
+    monkeypatch.setattr("samesay.tasks.deduping.SKIP_FROM", 1)
+    skipping = dedupe(texts[:250], bags, **options, progress=counts.append)
+    assert (skipping.kept, skipping.removed) == (whole.kept, whole.removed)
+    assert sum(counts) == 3 * 250 + 2 * 150 * against
+
+
+def test_progress_counts_each_text_in_each_pass(bags):
     texts, counts = ["a", "", "a", "b c"], []
     for task in (dedupe, samesay.cluster, lambda texts, **options: samesay.cluster(texts, 2, **options)):
-        for given_texts, passes in ((texts, 2), (samesay.Collection.build(texts, bags), 1)):
+        for given_texts, passes in (
+            (texts, 2 + (task is dedupe)),
+            (samesay.Collection.build(texts, bags), 1),
+        ):
             counts.clear()
             task(given_texts, model=bags, progress=counts.append)
             assert sum(counts) == passes * len(texts)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samesay.tasks.guard import find_difference
+from samesay.tasks.guard import find_difference, find_loners
 
 DIFFERENT = {
     "negation": """
@@ -194,3 +194,26 @@ def test_the_longest_texts_are_read_at_once():
     for unit in ("가", "a", "a@", "안 ", "1 ", "나는", "A. "):
         text = unit * (49_000 // len(unit))
         assert find_difference(text, f"{text} Zed") is not None
+
+
+PIECES = "좋은 영화 서울 서울에서 김민수 김 민수 씨 Tom Syria Syrians X-Men Xmen U.S. US 3 three 내일 안 films Film 재밋엇당 ㅋ"
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES.split()), max_size=3).map(" ".join), min_size=1, max_size=25))
+def test_a_loner_differs_from_every_other_text(texts):
+    for at in find_loners(texts, lambda count: None).nonzero()[0]:
+        assert all(find_difference(texts[at], other) for other in texts[:at] + texts[at + 1 :])
+
+
+def test_loners_are_found():
+    texts = [
+        "서울 맛집",
+        "서울맛집 추천",
+        "부산 맛집",
+        "맛집 3곳",
+        "맛집 4곳",
+        "맛집 3곳 추천",
+        "제주 맛집",
+        "제주 맛집",
+    ]
+    assert find_loners(texts, lambda count: None).nonzero()[0].tolist() == [2, 4]

@@ -1,20 +1,24 @@
 """Removing repeated texts, within a collection or against another."""
 
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
-from typing import Any
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any, TypeVar
 
 import numpy as np
 
 from samesay.measure import Progress, ignore_progress
-from samesay.models import ModelLike
+from samesay.models import DEFAULT_MODEL, ModelLike, resolve
 from samesay.tasks.collection import Collection, check_threshold, collect
-from samesay.tasks.guard import find_difference
+from samesay.tasks.guard import find_difference, find_loners
 from samesay.tasks.leaders import BLOCK, Accept, Close, close_entries, follow_leaders
 from samesay.tasks.neighbours import finder_of
+from samesay.text import check_texts
 
 DEFAULT_THRESHOLD = 0.81
 """Chosen on development data by `benchmarks/collections/dedupe_accuracy.py`."""
+
+SKIP_FROM = 2000
+"""From this many texts, those that the guard would keep apart from all others are not even prepared."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,9 @@ class Spared:
     kept_position: int
     score: float
     difference: str
+
+
+Match = TypeVar("Match", Removed, Spared)
 
 
 @dataclass(frozen=True)
@@ -63,11 +70,36 @@ def dedupe(
 
     With `against`, remove only the texts that repeat one of those. The `guard` keeps texts apart that
     differ in negation, a number, a date, a name or who did what to whom, whatever their score.
-    `progress` counts each text as it is prepared (unless it is in a `Collection`), then as it is compared.
+    `progress` counts each text as it is read and as it is prepared (neither for a `Collection`), and each
+    of `texts` once more as it is compared.
     """
     threshold, report = check_threshold(threshold), progress or ignore_progress
-    given = collect(model, progress, texts=texts, **({} if against is None else {"against": against}))
-    ours, theirs = given[0], given[-1]
+    given = {"texts": texts} if against is None else {"texts": texts, "against": against}
+    if any(isinstance(side, Collection) for side in given.values()):
+        return _dedupe(collect(model, progress, **given), threshold, guard, report)
+
+    sides = {name: check_texts(side, name) for name, side in given.items()}
+    measure, size = resolve(DEFAULT_MODEL if model is None else model), len(sides["texts"])
+    everything = [text for side in sides.values() for text in side]
+    if not guard or len(everything) < SKIP_FROM:
+        report(len(everything))
+        return _dedupe(collect(measure, progress, **sides), threshold, guard, report)
+
+    alone = find_loners(everything, report)
+    report(int(alone.sum() + alone[:size].sum()))
+    rows = [np.flatnonzero(~part).tolist() for part in np.split(alone, [size])[: len(sides)]]
+    rest = {name: [sides[name][row] for row in some] for name, some in zip(sides, rows, strict=True)}
+    found = _dedupe(collect(measure, progress, **rest), threshold, guard, report)
+
+    def placed(match: Match) -> Match:
+        return replace(match, position=rows[0][match.position], kept_position=rows[-1][match.kept_position])
+
+    kept = sorted(np.flatnonzero(alone[:size]).tolist() + [rows[0][at] for at in found.kept])
+    return Deduplication(kept, list(map(placed, found.removed)), list(map(placed, found.spared)), threshold)
+
+
+def _dedupe(sides: Sequence[Collection], threshold: float, guard: bool, report: Progress) -> Deduplication:
+    ours, theirs, within = sides[0], sides[-1], len(sides) == 1
     refused: dict[int, tuple[Close, str]] = {}
 
     def accept(entry: int, close: Close) -> bool:
@@ -82,7 +114,7 @@ def dedupe(
 
     filled = np.flatnonzero(~ours.empty)
     report(int(ours.rows.lengths[ours.empty].sum()))
-    if against is None:
+    if within:
         following = follow_leaders(ours, filled, threshold, accept, report)
     else:
         following = _follow_others(ours, theirs, filled, threshold, accept, report)
@@ -92,7 +124,7 @@ def dedupe(
     for position, entry in enumerate(ours.entries.tolist()):
         if close := following.get(entry):
             result.removed.append(Removed(position, keepers[close.entry], close.score))
-        elif against is None and position != firsts[entry] and not empty[entry]:
+        elif within and position != firsts[entry] and not empty[entry]:
             result.removed.append(Removed(position, firsts[entry], 1.0))
         else:
             result.kept.append(position)

@@ -9,7 +9,6 @@ from samesay.cli.collections import (
     TextFile,
     check_room,
     on_sheet,
-    prepare,
     read_texts,
     sheet_option,
     threshold_option,
@@ -64,11 +63,9 @@ def command(
         else read_texts(on_sheet(files, against_sheet), against, against_text or text)
     )
 
-    measure = model.load()
-    ours, theirs = prepare(texts, measure), others and prepare(others, measure, "Reading the other texts")
-    threshold = DEFAULT_THRESHOLD if threshold is None else threshold
-    with progress_bar("Comparing", len(texts)) as advance:
-        result = dedupe(ours, threshold=threshold, against=theirs, guard=guard, progress=advance)
+    measure, threshold = model.load(), DEFAULT_THRESHOLD if threshold is None else threshold
+    with progress_bar("Reading, preparing and comparing", 3 * len(texts) + 2 * len(others or [])) as advance:
+        result = dedupe(texts, measure, threshold=threshold, against=others, guard=guard, progress=advance)
 
     # The report comes first, so that no row is ever gone without its record.
     if report is not None:

@@ -1,8 +1,10 @@
 """The guard's rules. When in doubt they find a difference: a repeat left in costs less than a row lost."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
 from samesay.tasks.guard import terms
 from samesay.tasks.guard.english import stem
@@ -14,6 +16,7 @@ from samesay.text import normalise
 LONG_TEXT = 30
 """In a text with more content words than this, one of them hardly moves the score, so each must match."""
 
+_COUNTED = (("negation", Kind.NEGATION), ("number", Kind.NUMBER), ("date", Kind.DATE))
 _SHARED_FRAME = 6
 _MOST_WORDS = 200
 _VOICE_ENDINGS = "이히리기"
@@ -26,8 +29,9 @@ def find_difference(left: str, right: str) -> str | None:
     ours, theirs = read(left), read(right)
     if ours == theirs:
         return None if ours or normalise(left) == normalise(right) else "word"
-    for difference, kind in (("negation", Kind.NEGATION), ("number", Kind.NUMBER), ("date", Kind.DATE)):
-        if _keys(ours, kind) != _keys(theirs, kind):
+    their_keys = counted_keys(theirs)
+    for difference, keys in counted_keys(ours).items():
+        if keys != their_keys[difference]:
             return difference
     if _is_korean(ours) != _is_korean(theirs):
         return "language"
@@ -36,7 +40,7 @@ def find_difference(left: str, right: str) -> str | None:
         return "negation"
     if _contrast(our_own, their_own, terms.UNITS):
         return "number"
-    if _names_differ(our_own, their_own):
+    if any(word.kind in NAMES or word.key in "+#<>" for word in our_own + their_own):
         return "name"
     if _contrast(our_own, their_own, terms.OPPOSITES) or all(
         _keys(own, Kind.SYMBOL) for own in (our_own, their_own)
@@ -57,6 +61,15 @@ def find_difference(left: str, right: str) -> str | None:
     return "word" if (our_own or their_own) and _replaced(ours, theirs) else None
 
 
+def counted_keys(words: Words) -> dict[str, tuple[str, ...]]:
+    """What two texts must have alike and in the same order, by the name of the difference."""
+    return {name: tuple([word.key for word in words if word.kind is kind]) for name, kind in _COUNTED}
+
+
+def unspaced(text: str) -> str:
+    return unicodedata.normalize("NFKC", normalise(text)).replace(" ", "").casefold()
+
+
 def _keys(words: Sequence[Word], *kinds: Kind) -> list[str]:
     return [word.key for word in words if word.kind in kinds]
 
@@ -72,14 +85,14 @@ def _is_korean(words: Words) -> bool:
 def _own(words: Words, others: Words, other_text: str) -> list[Word]:
     """The words that the other text lacks, however it is spaced or capitalised."""
     keys = [word.key for word in others]
-    known = {*keys, *map("".join, zip(keys, keys[1:], strict=False))}
-    known |= {stem(word.key) for word in others if word.kind in NAMES}
-    ordinary, unspaced = set(_keys(others, Kind.NOUN)), normalise(other_text).replace(" ", "")
+    known = {*keys, *map("".join, pairwise(keys)), *map(stem, _keys(others, *NAMES))}
+    ordinary, letters = set(_keys(others, Kind.NOUN)), unspaced(other_text)
     shared = set()
     for at, word in enumerate(words):
-        if word.key in known or (word.kind in NAMES and stem(word.key) in ordinary):
-            shared.add(at)
-        elif word.kind is not Kind.VERB and len(word.key) > 1 and _is_korean([word]) and word.key in unspaced:
+        inside = (
+            word.kind is not Kind.VERB and len(word.key) > 1 and _is_korean([word]) and word.key in letters
+        )
+        if inside or word.key in known or (word.kind in NAMES and stem(word.key) in ordinary):
             shared.add(at)
         if at and words[at - 1].key + word.key in known:
             shared |= {at - 1, at}
@@ -112,15 +125,6 @@ def _negates(own: Words, their_own: Words, theirs: Words) -> bool:
 def _is_form_of(word: str, keys: set[str]) -> bool:
     """An unknown Korean word may still have its ending."""
     return stem(word) in keys or (not word.isascii() and any(word[:cut] in keys for cut in (2, 3, 4)))
-
-
-def _names_differ(our_own: Words, their_own: Words) -> bool:
-    """A rare word counts as a name, unless it is part of a longer rewording in ordinary words."""
-    if any(word.kind is Kind.NAME or word.key in "+#<>" for word in [*our_own, *their_own]):
-        return True
-    rare = [bool(_keys(own, Kind.RARE)) for own in (our_own, their_own)]
-    sizes = [len(_keys(own, *CONTENT)) for own in (our_own, their_own)]
-    return all(rare) or (any(rare) and (min(sizes) == 0 or sizes[rare.index(True)] == 1))
 
 
 @cache

@@ -78,6 +78,8 @@ def read_word(token: str, telling_case: bool) -> Word:
 
 def mark_roles(words: list[Word]) -> list[Word]:
     """Give words their prepositions as roles, and their stems as keys. A passive is put in active order."""
+    if all(word.kind is not Kind.LINK and not word.key.isascii() for word in words):
+        return words
     marked: list[Word] = []
     role, reach = "", 0
     for word in _as_active(words):

@@ -34,7 +34,7 @@ SURNAME_BEFORE_TITLE = re.compile(
 )
 
 
-@lru_cache(maxsize=65_536)
+@lru_cache(maxsize=262_144)
 def read_run(run: str) -> tuple[Word, ...]:
     """The words in a run of syllables: several if it is a compound or was typed without spaces."""
     if len(run) > _LONGEST_RUN:
@@ -42,6 +42,7 @@ def read_run(run: str) -> tuple[Word, ...]:
     return _known(run, True) or (_unknown(run),)
 
 
+@lru_cache(maxsize=4096)
 def role_of(ending: str) -> str:
     if ending.removeprefix("들") in ("도", "만"):
         return UNMARKED

@@ -1,10 +1,10 @@
 """What the guard knows of a word."""
 
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     NAME = auto()
     RARE = auto()
     """A word that is not known to be ordinary, and so may be a name."""
