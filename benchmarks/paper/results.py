@@ -25,6 +25,7 @@ def ratings(split):
 
 class Run:
     def __init__(self, scores):
+        self.scores = scores
         dev, self.test = (
             {name: scores[f"{split} {name}"] for name in ("sentence", "alignment")}
             for split in ("dev", "test")
@@ -36,19 +37,35 @@ class Run:
         return [metric(mix(self.test, alpha), ratings("test")) for metric in (pearson, spearman)]
 
 
-def markdown(runs):
+def table(runs):
+    """Each cell has the paper's value in brackets."""
     lines = [
         "|Model|Runs|Alone, Pearson|Alone, Spearman|Hybrid, Pearson|Hybrid, Spearman|α|Alignment, Spearman|",
         "|---" * 8 + "|",
     ]
     for name, seeds in runs.items():
-        columns = np.array([run.figures(1) + run.figures(run.alpha) for run in seeds]).T
-        cells = [
-            f"{_spread(ours)} ({_figure(theirs)})" for ours, theirs in zip(columns, PAPER[name], strict=True)
-        ]
-        alpha, alignment = np.mean([(run.alpha, run.figures(0)[1]) for run in seeds], axis=0)
-        lines.append(f"|`{name}`|{len(seeds)}|{'|'.join(cells)}|{alpha:.2f}|{_figure(alignment)}|")
+        alone = _cells([run.figures(1) for run in seeds], PAPER[name][:2])
+        lines.append(f"|`{name}`|{len(seeds)}|{alone}|{_hybrid(name, seeds)}|")
     return "\n".join(lines)
+
+
+def hybrids(runs, alignments):
+    """The same networks with another alignment, and α chosen again."""
+    lines = ["|Model|Hybrid, Pearson|Hybrid, Spearman|α|Alignment, Spearman|", "|---" * 5 + "|"]
+    for name, seeds in runs.items():
+        lines.append(f"|`{name}`|{_hybrid(name, [Run(run.scores | alignments) for run in seeds])}|")
+    return "\n".join(lines)
+
+
+def _hybrid(name, seeds):
+    alpha, alignment = np.mean([(run.alpha, run.figures(0)[1]) for run in seeds], axis=0)
+    cells = _cells([run.figures(run.alpha) for run in seeds], PAPER[name][2:])
+    return f"{cells}|{alpha:.2f}|{_figure(alignment)}"
+
+
+def _cells(figures, published):
+    columns = zip(np.transpose(figures), published, strict=True)
+    return "|".join(f"{_spread(ours)} ({_figure(theirs)})" for ours, theirs in columns)
 
 
 def _spread(values):

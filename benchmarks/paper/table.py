@@ -7,17 +7,22 @@ from pathlib import Path
 
 import numpy as np
 from korean import korsts, sentences
-from results import Run, draw, markdown
+from results import Run, draw, hybrids, table
 
+from samesay.encoders.pooling import unit
 from samesay.files.atomic import atomic_file
 from samesay.meaning.loading import find_model
+from samesay.text import normalise
 from samesay.training.architectures import ARCHITECTURES, CROSS_ENCODER
-from samesay.training.architectures.morphemes import write_morphemes
+from samesay.training.architectures.cross_training import fit_cross_encoder
+from samesay.training.architectures.morphemes import split_morphemes, write_morphemes
+from samesay.training.architectures.siamese import align
 from samesay.training.architectures.siamese_training import fit_siamese
 from samesay.training.architectures.word2vec import learn_word_vectors
 from samesay.training.architectures.word_vectors import WordVectors
 
 PLOT = Path(__file__).parents[2] / "docs" / "images" / "paper-alpha.png"
+EPOCHS = {"lstm": 4, "cnn-lstm": 3, "gcnn-gru": 3, "capsule": 3, CROSS_ENCODER: 2}
 
 
 @cache
@@ -30,12 +35,26 @@ def word_vectors(work):
     return WordVectors.open(vectors)
 
 
+def plain_alignments(work):
+    """Equations 7 to 9 as printed, where every morpheme counts the same: all vectors get unit length."""
+    fitted = word_vectors(work)
+    even = WordVectors(fitted.words, unit(fitted.table.astype(np.float32)))
+
+    def codes(text):
+        return even.codes(split_morphemes(normalise(text)).forms)
+
+    return {
+        f"{split} alignment": np.array(
+            [align(even, codes(pair.left), codes(pair.right)) for pair in korsts(split)]
+        )
+        for split in ("dev", "test")
+    }
+
+
 def train(architecture, seed, work, checkpoint):
-    settings = {"epochs": None, "seed": seed, "checkpoint": checkpoint, "report": show}
+    settings = {"epochs": EPOCHS[architecture], "seed": seed, "checkpoint": checkpoint, "report": show}
     if architecture != CROSS_ENCODER:
         return fit_siamese(architecture, word_vectors(work), korsts("train"), korsts("dev"), **settings)
-    from samesay.training.architectures.cross_training import fit_cross_encoder
-
     return fit_cross_encoder(find_model("accurate").spec, korsts("train"), korsts("dev"), **settings)
 
 
@@ -80,7 +99,9 @@ def main():
         ]
         for name in arguments.architectures
     }
-    print(markdown(runs))
+    print(table(runs))
+    if small := {name: seeds for name, seeds in runs.items() if name != CROSS_ENCODER}:
+        print(f"\nWith the paper's plain means:\n\n{hybrids(small, plain_alignments(arguments.work))}")
     draw(runs, arguments.plot)
 
 

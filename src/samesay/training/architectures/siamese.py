@@ -97,8 +97,7 @@ class SiameseHybrid(NetworkHybrid):
     def _link(self, left: str, right: str, prepared: Prepared) -> Evidence:
         words = prepared.ragged["words"]
         vectors = self.vectors.look_up(words.values).numpy()
-        # A word is linked by its stem rather than its particles, whose vectors are short.
-        weights = 255 * np.linalg.norm(vectors, axis=1)
+        weights = 255 * _weights(vectors)
         runs = {"pieces": Ragged(vectors, words.offsets), "weights": Ragged(weights, words.offsets)}
         split = [Pieces([], split_morphemes(text).spans, []) for text in (left, right)]
         return Evidence({}, *link_words([left, right], split, Prepared({}, runs)))
@@ -108,14 +107,22 @@ class SiameseHybrid(NetworkHybrid):
 
 
 def align(vectors: WordVectors, left: np.ndarray, right: np.ndarray) -> float:
-    """The paper's equations 7 to 9, for two texts given as word codes."""
+    """The paper's equations 7 to 9, for two texts given as word codes.
+
+    The paper's means are plain. Here a word counts by its vector's squared length: rare ones most.
+    """
     if not len(left) or not len(right):
         return 0.0
     # Each different word is matched once, which spares long texts most of the work.
     (ours, our_counts), (theirs, their_counts) = (
         np.unique(codes, return_counts=True) for codes in (left, right)
     )
-    best, _ = best_matches(vectors.look_up(ours).numpy(), vectors.look_up(theirs).numpy())
-    return (
-        float(best[: len(ours)] @ our_counts / len(left) + best[len(ours) :] @ their_counts / len(right)) / 2
-    )
+    found, cut = vectors.look_up(np.concatenate([ours, theirs])).numpy(), len(ours)
+    best, _ = best_matches(found[:cut], found[cut:])
+    weights = np.concatenate([our_counts, their_counts]) * _weights(found)
+    matched = weights * best
+    return float(matched[:cut].sum() / weights[:cut].sum() + matched[cut:].sum() / weights[cut:].sum()) / 2
+
+
+def _weights(vectors: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->i", vectors, vectors) + 1e-9

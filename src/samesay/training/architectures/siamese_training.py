@@ -20,14 +20,14 @@ from samesay.training.loop import Learner, Schedule, Status, best_device, fit
 class Recipe(NamedTuple):
     learning_rate: float
     pairs_per_batch: int
-    epochs: int
 
 
+EPOCHS = 10
 RECIPES = {
-    "lstm": Recipe(5e-3, 32, 6),
-    "cnn-lstm": Recipe(3e-3, 32, 4),
-    "gcnn-gru": Recipe(3e-3, 32, 4),
-    "capsule": Recipe(2e-3, 64, 4),
+    "lstm": Recipe(5e-3, 32),
+    "cnn-lstm": Recipe(3e-3, 64),
+    "gcnn-gru": Recipe(2e-3, 64),
+    "capsule": Recipe(6e-4, 64),
 }
 _TYPICAL_DISTANCE = 0.7  # exp(−0.7) is the middle of the scale.
 
@@ -78,6 +78,6 @@ def fit_siamese(
         return [tuple(ordered[start : start + size]) for start in range(0, len(ordered), size)]
 
     schedule = Schedule(recipe.learning_rate, texts_per_batch=1, seed=seed)
-    plan = [batches() for _ in range(epochs or recipe.epochs)]
+    plan = [batches() for _ in range(epochs or EPOCHS)]
     fit(learner, plan, sorted(dev, key=learner.length), schedule, checkpoint, report)
     return SiameseHybrid(architecture, learner.network, vectors)

@@ -13,7 +13,8 @@ from samesay.training.architectures.word_vectors import WordVectors
 WIDTH = 768
 # A small corpus is read more often than a large one, so that each trains on about this many morphemes.
 _MORPHEMES_TO_READ, _LEAST_EPOCHS, _MOST_EPOCHS = 22_000_000, 3, 30
-_MOST_WORDS = 100_000
+_MOST_WORDS, _COMMON_WORDS = 100_000, 15_000
+_HALF_WEIGHT_SHARE = 1e-4
 
 
 def run_word2vec(morphemes: Path, seed: int = 0) -> Word2Vec:
@@ -43,10 +44,16 @@ def learn_word_vectors(morphemes: Path, seed: int = 0) -> WordVectors:
 
 
 def refine(words: list[str], vectors: np.ndarray, counts: np.ndarray) -> WordVectors:
+    """Centre and whiten the vectors, and make each as long as its word is rare. Common words come first."""
     shares = (counts / counts.sum()).astype(np.float32)
     vectors = unit(vectors)
-    vectors -= shares @ vectors
-    lengths = 1e-3 / (1e-3 + shares)
+    common, weights = vectors[:_COMMON_WORDS], np.sqrt(shares[:_COMMON_WORDS])
+    centre = np.average(common, 0, weights)
+    spread = (common - centre) * np.sqrt(weights / weights.sum())[:, None]
+    variances, axes = np.linalg.eigh(spread.T @ spread)
+    directions = unit((vectors - centre) @ (axes / np.sqrt(variances + 1e-5))[:, ::-1].copy())
+
+    lengths = np.sqrt(_HALF_WEIGHT_SHARE / (_HALF_WEIGHT_SHARE + shares))
     table = np.zeros((len(words) + 1, WIDTH), np.float16)
-    table[1:] = unit(vectors) * (lengths / lengths.max())[:, None]
+    table[1:] = directions * (lengths / lengths.max())[:, None]
     return WordVectors(words, table)

@@ -21,7 +21,7 @@ PADDING = 0
 
 class WordVectors:
     def __init__(self, words: Sequence[str], table: np.ndarray) -> None:
-        """`table` is float16: zeros for `PADDING`, then a row for each word, at most of unit length."""
+        """`table` has zeros for `PADDING`, then a row for each word, at most of unit length."""
         if table.ndim != 2 or len(table) != len(words) + 1:
             raise ValueError(f"{len(words):,} words cannot have vectors of shape {table.shape}")
         self.words, self.table, self.width = words, table, table.shape[1]
