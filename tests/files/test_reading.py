@@ -342,3 +342,13 @@ def test_long_rows_come_in_smaller_chunks(monkeypatch):
     monkeypatch.setattr("samesay.files.reading._CHUNK_CHARACTERS", 250)
     with open_table(io.BytesIO((b"long " * 20 + b"\n") * 7)) as file:
         assert [len(chunk) for chunk in file.chunks()] == [3, 3, 1]
+
+
+def test_utf8_with_a_few_symbols_is_not_taken_for_windows_1252(read):
+    rows = [["text", "label"], ["Why the 1£ fee?", "fee"], ["I was charged €1", "fee"], ["A £1 charge", "fee"]]
+    assert read(saved(rows).encode()).rows == read(saved(rows).encode("utf-16")).rows
+
+
+def test_a_control_code_does_not_hide_the_encoding(read):
+    text = saved([["문장", "분류"], ["똠양꿍\x1b 주문", "음식"]])
+    assert read(text.encode("cp949")).rows == read(text.encode()).rows

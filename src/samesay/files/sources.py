@@ -23,6 +23,7 @@ Source = str | os.PathLike[str] | IO[bytes]
 MAX_LINE_CHARACTERS = 10_000_000
 
 _BLOCK = 1 << 18
+_CONTROL_CODES = bytes(range(32)).translate(None, b"\t\n")
 _FENCE = re.compile(r"```\w*\s*")
 # Left to choose among every encoding there is, detection takes short Korean files for Chinese or Thai.
 _ENCODINGS = ["utf_8", "cp949", "cp1252", "utf_16", "utf_32"]
@@ -107,6 +108,10 @@ class TextFile:
                     block += self._stream.read(len(block) % 2)
                 else:  # Detection samples a few places, and lines of ASCII tell it nothing.
                     block = b"\n".join(line for line in block.splitlines() if not line.isascii())
+                    block = block.translate(None, _CONTROL_CODES)
+                    # Other encodings are almost never valid UTF-8, however likely their text looks.
+                    if block.decode(errors="ignore").encode() == block:
+                        return "utf_8"
                 choices = _ENCODINGS + _WIDE_ENCODINGS * wide
                 found = from_bytes(
                     block, cp_isolation=choices, threshold=0.4, preemptive_behaviour=False
