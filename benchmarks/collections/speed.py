@@ -49,13 +49,9 @@ def peers(texts):
     model.encode(["warm up"])
     encoding, vectors = timed(model.encode, texts, convert_to_tensor=True)
     mining, _ = timed(util.paraphrase_mining_embeddings, vectors)
-    print(
-        f"sentence-transformers: {encoding + mining:.1f} s ({encoding:.1f} encoding, {mining:.1f} mining), {peak()}"
-    )
+    print(f"sentence-transformers: {encoding + mining:.1f} s ({mining:.1f} mining), {peak()}")
     hashing, result = timed(lambda: SemHash.from_embeddings(vectors.numpy(), texts, model).self_deduplicate())
-    print(
-        f"semhash: {encoding + hashing:.1f} s ({hashing:.1f} after encoding); removed {len(result.filtered):,}"
-    )
+    print(f"semhash: {encoding + hashing:.1f} s ({hashing:.1f} its own); removed {len(result.filtered):,}")
 
 
 def query(texts):
@@ -72,9 +68,8 @@ def query(texts):
         size = sum(path.stat().st_size for path in Path(folder).rglob("*") if path.is_file())
         loading, index = timed(samesay.Index.load, folder, model)
         first, _ = timed(index.search, "첫 질문")
-        print(
-            f"{size / len(texts):,.0f} bytes a text; save {saving:.2f} s, load {loading:.2f} s, first query {first:.2f} s"
-        )
+        print(f"{size / len(texts):,.0f} bytes a text")
+        print(f"save {saving:.2f} s, load {loading:.2f} s, first query {first:.2f} s")
 
         def theirs(text, **options):
             return util.semantic_search(encoder.encode(text, convert_to_tensor=True), vectors, **options)
@@ -85,9 +80,7 @@ def query(texts):
             "sentence-transformers, dot_score": lambda text: theirs(text, score_function=util.dot_score),
         }.items():
             times = sorted(timed(search, text)[0] * 1e3 for text in queries)
-            print(
-                f"{name}: median {statistics.median(times):.1f} ms, 90th percentile {times[len(times) * 9 // 10]:.1f}"
-            )
+            print(f"{name}: median {statistics.median(times):.1f} ms, slowest {times[-1]:.1f}")
 
 
 if __name__ == "__main__":

@@ -91,7 +91,8 @@ def test_the_default_keeps_what_differs_and_removes_what_does_not(fast):
 
 @pytest.mark.parametrize("against", [False, True])
 def test_skipping_what_the_guard_would_keep_changes_no_row(bags, monkeypatch, against):
-    words = "좋은 영화 서울 서울에서 김민수 김민수가 Tom Syria Syrian X-Men Xmen 3 three 내일 안 film films 재밋엇당 ㅋㅋ".split()
+    words = "좋은 영화 서울 서울에서 김민수 김민수가 내일 안 재밋엇당 ㅋㅋ".split()
+    words += "Tom Syria Syrian X-Men Xmen 3 three film films".split()
     chance = np.random.default_rng(0)
     texts = [" ".join(chance.choice(words, chance.integers(0, 6))) for _ in range(400)]
     options = {"threshold": 0.6, "against": texts[250:] if against else None}

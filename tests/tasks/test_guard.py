@@ -130,11 +130,11 @@ DIFFERENT = {
         신청이 승인되었습니다 | 신청이 반려되었습니다
         3만 원 이상 무료 | 3만 원 이하 무료""",
     "word": f"""
-        The customer asked about the delivery fee for a large sofa | The customer asked about the delivery fee for a large table
+        She asked the delivery fee for a large sofa | She asked the delivery fee for a large table
         Hope called about the invoice | Faith called about the invoice
         ㅇㅇ | ㄴㄴ
         추석 배송 일정 | 명절 배송 일정
-        고객이 거실에 놓을 소파의 배송 비용을 문의했습니다 | 고객이 거실에 놓을 식탁의 배송 비용을 문의했습니다
+        고객이 소파의 배송 비용을 문의했습니다 | 고객이 식탁의 배송 비용을 문의했습니다
         {"The board met and talked. " * 200} Guitar | {"The board met and talked. " * 200} Piano
         {"회의 기록입니다. " * 400} 끝 | {"회의 기록입니다. " * 400} 보류""",
     "language": "The dog chased the cat | 고양이가 개를 쫓았다",
@@ -196,7 +196,8 @@ def test_the_longest_texts_are_read_at_once():
         assert find_difference(text, f"{text} Zed") is not None
 
 
-PIECES = "좋은 영화 서울 서울에서 김민수 김 민수 씨 Tom Syria Syrians X-Men Xmen U.S. US 3 three 내일 안 films Film 재밋엇당 ㅋ"
+PIECES = """좋은 영화 서울 서울에서 김민수 김 민수 씨 내일 안 재밋엇당 ㅋ
+    Tom Syria Syrians X-Men Xmen U.S. US 3 three films Film"""
 
 
 @given(st.lists(st.lists(st.sampled_from(PIECES.split()), max_size=3).map(" ".join), min_size=1, max_size=25))

@@ -133,7 +133,8 @@ def test_a_killed_save_leaves_the_old_index(bags, tmp_path):
     shutil.copytree(FIXTURES / "index-1", folder := tmp_path / "index")
     script = f"""
 import os, runpy, samesay, samesay.tasks.stored as stored
-index = samesay.Index.load({str(folder)!r}, runpy.run_path({str(FIXTURES.with_name("conftest.py"))!r})["Bags"]())
+bags = runpy.run_path({str(FIXTURES.with_name("conftest.py"))!r})["Bags"]()
+index = samesay.Index.load({str(folder)!r}, bags)
 index.remove(0)
 stored.save_file = lambda arrays, path: (path.write_bytes(b"half"), os._exit(9))
 index.save({str(folder)!r})"""

@@ -50,7 +50,7 @@ class Graph:
 
         self._collection = collection
         self._graph = Index(
-            ndim=collection.keys.shape[1], metric="cos", dtype="i8", expansion_add=64, expansion_search=48
+            ndim=collection.keys.shape[1], metric="cos", dtype="i8", expansion_add=40, expansion_search=32
         )
 
     def add(self, entries: np.ndarray) -> None:

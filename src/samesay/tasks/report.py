@@ -80,7 +80,8 @@ def _rows(result: Clustering, table: Table, text: int, positions: list[int]) -> 
     keys = table.keys
     head = "".join(f"<th>{_cut(keys[column], _CELL_LENGTH)}</th>" for column in [text, *others])
     rows = "".join(
-        f'<tr><td class="number">{table.numbers[at]}</td><td dir="auto">{_cut(result.texts[at], _TEXT_LENGTH)}</td>'
+        f'<tr><td class="number">{table.numbers[at]}</td>'
+        f'<td dir="auto">{_cut(result.texts[at], _TEXT_LENGTH)}</td>'
         + "".join(f"<td>{_cut(as_text(table.rows[at][column]), _CELL_LENGTH)}</td>" for column in others)
         + f'<td class="number">{result.scores[at]:.2f}</td></tr>'
         for at in positions

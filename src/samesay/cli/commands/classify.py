@@ -48,7 +48,9 @@ def command(
     known.require(columns[0], "text")
     known_texts, labels = known.texts(columns[0]), known.labels(columns[1])
     note(
-        f"{known.name}: {len(known):,} examples in '{known.keys[columns[0]]}', with {len(set(labels)):,} labels in '{known.keys[columns[1]]}'."
+        "{}: the examples are in '{}' and their labels in '{}'.".format(
+            known.name, *(known.keys[at] for at in columns)
+        )
     )
 
     measure = model.load()

@@ -72,9 +72,7 @@ def command(
         write_table(report, dedupe_report(table, result, keepers, keepers_column))
     if out is not None or not json:
         emit_table(table.take(result.kept), out)
-    note(
-        f"Kept {len(result.kept):,} of {len(table):,} rows and removed {len(result.removed):,}, at {threshold:g}."
-    )
+    note(f"Kept {len(result.kept):,} of {len(table):,} rows and removed {len(result.removed):,}.")
     if result.spared:
         note(f"{len(result.spared):,} of the kept rows score that high but differ in a telling way.")
     if written := [str(path) for path in (out, report) if path is not None]:

@@ -8,7 +8,7 @@ from samesay.tasks.guard.lexicon import SURNAMES, lexicon
 from samesay.tasks.guard.words import ACTIVE, PASSIVE, UNMARKED, Kind, Word
 
 _LONGEST_STEM, _LONGEST_ENDING, _LONGEST_RUN = 8, 8, 40
-_PERSONS = {
+_ONE_WORD = {
     form: forms.split()[0]
     for forms in ("나 내 저 제 난 날", "우리 저희", "너 네 니 당신 넌 널", "남자 남성", "여자 여성")
     for form in forms.split()
@@ -22,7 +22,8 @@ _AFTER_PARTICLE = re.compile("(?<=[게테께서로에지터])[는도만]$|(?<=�
 # What may follow an unknown word. Particles agree with its last sound, which keeps 가을 and 하은 whole.
 _AFTER_NAME = re.compile(
     r"""(?x) (?:씨|님|들)?
-    (?: (?P<closed>이?(?:은|을|과|으로|이)|이(?:가|는|를|랑|나|라고|다|에요|었다|야)) | (?P<open>가|는|를|와|랑|라고|예요|였다|야)
+    (?: (?P<closed>이?(?:은|을|과|으로|이)|이(?:가|는|를|랑|나|라고|다|에요|었다|야))
+      | (?P<open>가|는|를|와|랑|라고|예요|였다|야)
       | (?:이?(?:에게|한테)서?|께서?|에서|에|로|부터|까지|보다|처럼)[는도의]? | 이?의 | 도 | 입니다 )?"""
 )
 
@@ -30,11 +31,12 @@ _AFTER_NAME = re.compile(
 # Alone, most surnames are ordinary words too.
 SURNAME_BEFORE_TITLE = re.compile(
     rf"(?<![가-힣])[{''.join(sorted(SURNAMES))}]"
-    r"(?= ?(?:씨|대리|[과부팀]장|교수|선생)| (?:[군양]\b|[차실사회원]장|주임|이사|대표|박사|기자|의원|감독|선수|작가))"
+    r"(?= ?(?:씨|대리|[과부팀]장|교수|선생)"
+    r"| (?:[군양]\b|[차실사회원]장|주임|이사|대표|박사|기자|의원|감독|선수|작가))"
 )
 
 
-@lru_cache(maxsize=262_144)
+@lru_cache(maxsize=32_768)
 def read_run(run: str) -> tuple[Word, ...]:
     """The words in a run of syllables: several if it is a compound or was typed without spaces."""
     if len(run) > _LONGEST_RUN:
@@ -55,7 +57,7 @@ def is_ending(run: str) -> bool:
     return bool(_AFTER_NAME.fullmatch(run))
 
 
-@lru_cache(maxsize=65_536)
+@lru_cache(maxsize=8192)
 def _known(run: str, first: bool) -> tuple[Word, ...]:
     """The reading with the fewest words and names, then the longest first stem. Empty if there is none."""
     words = lexicon()
@@ -86,7 +88,7 @@ def _known(run: str, first: bool) -> tuple[Word, ...]:
 def _kinds(stem: str) -> list[Kind]:
     words = lexicon()
     full_name = len(stem) == 3 and stem[0] in SURNAMES and stem[1:] in words.given_names
-    if stem in _PERSONS or stem in words.nouns:
+    if stem in _ONE_WORD or stem in words.nouns:
         kinds = [Kind.NOUN]
     elif stem in words.fillers:
         kinds = [Kind.FILLER]
@@ -106,7 +108,7 @@ def _word(stem: str, kind: Kind, ending: str) -> Word:
                 return Word(stem, Kind.VERB, voice)
     if stem == "그" and ending:
         return Word("그들" if ending[0] == "들" else stem, Kind.NOUN, role_of(ending))
-    return Word(_PERSONS.get(stem, stem), kind, role_of(ending))
+    return Word(_ONE_WORD.get(stem, stem), kind, role_of(ending))
 
 
 def _unknown(run: str) -> Word:

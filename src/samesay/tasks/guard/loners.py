@@ -12,13 +12,14 @@ from samesay.tasks.guard.words import NAMES
 from samesay.text import distinct_texts
 
 _PREFIXES = (2, 3, 4)
-_MOST_TRIES = 300
+_MOST_TRIES = 2000
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_TABLE_BITS = 22
 _TEXTS_AT_ONCE = 1000
 
 
 def find_loners(texts: Sequence[str], progress: Callable[[int], None]) -> np.ndarray:
-    """For each text, whether no other has the same negations, numbers and dates and room for the same names."""
+    """For each text, whether no other has its negations, numbers and dates, and perhaps its names."""
     distinct, entries = distinct_texts(texts)
     progress(len(texts) - len(distinct))
     groups: dict[object, int] = {}
@@ -27,7 +28,8 @@ def find_loners(texts: Sequence[str], progress: Callable[[int], None]) -> np.nda
         for text in (some := distinct[start : start + _TEXTS_AT_ONCE]):
             words = read(text)
             group_of.append(groups.setdefault(tuple(counted_keys(words).values()), len(groups)))
-            names.append([key for word in words if word.kind in NAMES and len(key := stem(word.key)) > 1])
+            keys = [stem(word.key) if word.key < "가" else word.key for word in words if word.kind in NAMES]
+            names.append(tuple([key for key in keys if len(key) > 1]))
             # A name that the guard finds in a text is always a part of this string.
             spellings.append(unspaced(text) + "".join([word.key for word in words if word.key < "가"]))
         progress(len(some))
@@ -50,7 +52,7 @@ def find_loners(texts: Sequence[str], progress: Callable[[int], None]) -> np.nda
     return (alone & (np.bincount(entries) == 1))[entries]
 
 
-def _holders(spellings: list[str], names: list[list[str]], groups: np.ndarray) -> dict[int, np.ndarray]:
+def _holders(spellings: list[str], names: list[tuple[str, ...]], groups: np.ndarray) -> dict[int, np.ndarray]:
     """For each text with names: the texts of its group that hold the first letters of its rarest one."""
     letters, owners = _letters(spellings)
     wanted = [(at, name[: _PREFIXES[-1]]) for at, some in enumerate(names) for name in some]
@@ -60,7 +62,11 @@ def _holders(spellings: list[str], names: list[list[str]], groups: np.ndarray) -
         needles, _ = _letters([name for _, name in wanted if len(name) == length])
         sought = _hashes(needles, groups[asking].repeat(length), length)[::length]
         present = _hashes(letters, groups[owners], length)
-        order = np.argsort(present)
+        # Sorting is the slow step, so a table of bits first drops most of what nobody seeks.
+        table = np.zeros(1 << _TABLE_BITS, bool)
+        table[_slots(sought)] = True
+        places = np.flatnonzero(table[_slots(present)])
+        order = places[np.argsort(present[places])]
         present, found = present[order], owners[order]
         starts, stops = (np.searchsorted(present, sought, side).tolist() for side in ("left", "right"))
         for at, start, stop in zip(asking, starts, stops, strict=True):
@@ -82,3 +88,7 @@ def _hashes(letters: np.ndarray, groups: np.ndarray, length: int) -> np.ndarray:
         hashes *= _MULTIPLIER
         hashes += letters[step : step + len(hashes)]
     return hashes
+
+
+def _slots(hashes: np.ndarray) -> np.ndarray:
+    return (hashes * _MULTIPLIER >> np.uint64(64 - _TABLE_BITS)).view(np.int64)

@@ -62,7 +62,7 @@ def negation_moved(left: Words, right: Words, pairs: list[Pair]) -> bool:
     content = [pair for pair in pairs if left[pair[0]].kind in CONTENT]
     for ours, theirs in pairs:
         if left[ours].kind is Kind.NEGATION:
-            passed = [left[a] for a, b in content if (a < ours) != (b < theirs) and "가" <= left[a].key]
+            passed = [left[a] for a, b in content if (a < ours) != (b < theirs) and left[a].key >= "가"]
             others = [a for a, b in content if (a < ours) != (b < theirs) and left[a].key < "가"]
             if others or len(passed) > 1 or any(word.role not in _MINOR_ROLES for word in passed):
                 return True

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-# Each line is one value: its name, then the pattern of its spellings. Earlier lines win.
+# Each line is one value: its name, then a pattern of its spellings. Earlier lines win.
 _DATES = r"""
 monday mondays?|mon|월요일|월욜
 tuesday tuesdays?|tues?|화요일|화욜
@@ -40,9 +40,10 @@ day-before 전날|전일
 same-day 당일
 after-next 다다음|내후년
 before-last 지지난|저저번|재작년
-next next(?!\ to\b)|다음(?=\ ?[주달해]|\ [월화수목금토일]요일|\ 학기|\ 분기)|담(?=주|달)|내년|내달|차주|내주(?=\ )|익월
-last last(?=\ (?:week|month|year|night|quarter|[a-z]+day|spring|summer|fall|autumn|winter))|지난|저번|작년|전년|전월
-this this(?=\ (?:week|month|year|quarter))|이번(?=\ ?[주달해]|\ [월화수목금토일]요일|\ 학기|\ 분기)|올해|금년|금주|이달
+next next(?!\ to\b)|다음(?=\ ?[주달해]|\ .요일|\ 학기|\ 분기)|담(?=주|달)|내년|내달|차주|내주(?=\ )|익월
+last last(?=\ (?:week|month|year|night|quarter|[a-z]+day|spring|summer|fall|autumn|winter))
+last 지난|저번|작년|전년|전월
+this this(?=\ (?:week|month|year|quarter))|이번(?=\ ?[주달해]|\ .요일|\ 학기|\ 분기)|올해|금년|금주|이달
 am (?<=\d)\ ?a\.?m|mornings?|오전|아침
 pm (?<=\d)\ ?p\.?m|afternoons?|오후
 noon noon|midday|정오|점심
@@ -154,7 +155,8 @@ red 빨간 빨갛 빨간색 / blue 파란 파랗 파란색 / green 초록 초록
 """  # noqa: E501
 
 # Countries whose adjective is the same name: each is followed by that adjective.
-_PEOPLES = """afghanistan afghan africa african america american asia asian australia australian brazil brazilian
+_PEOPLES = """afghanistan afghan
+africa african america american asia asian australia australian brazil brazilian
 britain british canada canadian china chinese egypt egyptian europe european france french germany german
 greece greek india indian iran iranian iraq iraqi ireland irish israel israeli italy italian japan japanese
 korea korean libya libyan mexico mexican pakistan pakistani philippines philippine poland polish
