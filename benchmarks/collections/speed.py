@@ -14,9 +14,11 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 from common import collection, peer, reviews
 
 import samesay
+from samesay.prepared import Prepared
 
 
 def timed(work, *arguments, **options):
@@ -54,13 +56,25 @@ def peers(texts):
     print(f"semhash: {encoding + hashing:.1f} s ({hashing:.1f} its own); removed {len(result.filtered):,}")
 
 
+def stretched(texts, model):
+    """Encode the first 20,000 only. The rest reuse their arrays, with the sentence vectors turned away."""
+    real = collection(texts[:20_000], model).prepared
+    parts = []
+    for turn in range(-(-len(texts) // len(real))):
+        changed = {"sentence": np.roll(real.fixed["sentence"], turn, axis=1)}
+        changed["fingerprint"] = real.fixed["fingerprint"] + np.uint64(turn)
+        parts.append(Prepared({**real.fixed, **changed}, real.ragged))
+    entries = np.arange(len(texts))
+    return samesay.Collection(model, texts, entries, Prepared.concatenate(parts).take(entries))
+
+
 def query(texts):
-    """The peer scans our sentence vectors, as its time does not depend on their values."""
+    """A scan's time does not depend on the vectors' values, so both sides scan the same stand-ins."""
     import torch
     from sentence_transformers import util
 
     model = samesay.load("fast")
-    stored = collection(texts, model)
+    stored = stretched(texts, model)
     queries = [f"{text} 정말" for text in texts[:: len(texts) // 60][:60]]
     vectors, encoder = torch.tensor(model.keys(stored.prepared)), peer()
     with tempfile.TemporaryDirectory() as folder:

@@ -163,7 +163,7 @@ def _medoids(collection: Collection, labels: np.ndarray) -> np.ndarray:
     groups = Ragged.from_lengths(np.argsort(labels, kind="stable"), np.bincount(labels))
     copies = collection.rows.lengths
     medoids = groups.values[groups.offsets[:-1]]
-    for group in np.flatnonzero(groups.lengths > 1):
+    for group in np.flatnonzero(groups.lengths > 1).tolist():
         members = groups.run(group)
         keys, weights = collection.keys[members].astype(np.float64), copies[members]
         contenders = np.sort(members[np.argsort(-(keys @ (weights @ keys)), kind="stable")[:_CONTENDERS]])

@@ -1,7 +1,7 @@
 """Likely matches by their keys, and the best of those by the full measure."""
 
 from collections.abc import Iterator
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -63,7 +63,7 @@ class Graph:
             return np.empty((len(queries), count), np.int64), np.empty((len(queries), count))
         # One query would come back in another shape.
         padded = queries if len(queries) > 1 else queries.repeat(2, axis=0)
-        matches = self._graph.search(padded, count, threads=self._collection.threads)
+        matches: Any = self._graph.search(padded, count, threads=self._collection.threads)
         # Where the graph reaches too few entries, its last stands in for the rest.
         ranks = np.minimum(np.arange(count), matches.counts[:, None].astype(np.int64) - 1)
         entries = np.take_along_axis(matches.keys, ranks, 1)[: len(queries)]

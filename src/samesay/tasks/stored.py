@@ -36,7 +36,7 @@ def save_index(folder: Path, shelf: Shelf, next_position: int) -> None:
         "texts": len(shelf),
         "next_position": next_position,
     }
-    columns = {
+    columns: dict[str, Any] = {
         "position": Array(shelf.positions.tolist(), DataType.int64()),
         "entry": Array(collection.entries.tolist(), DataType.int64()),
         "text": Array(collection.texts, DataType.large_string()),
@@ -57,7 +57,7 @@ def open_index(
         same_release = saved.details["prepared_by"] == __version__
         next_position = int(saved.details["next_position"])
         with (saved.content / "rows.parquet").open("rb") as file:
-            rows = read_parquet(file, batch_size=65_536).read_all()
+            rows: Any = read_parquet(file, batch_size=65_536).read_all()
         texts, records = rows["text"].to_pylist(), rows["record"].to_pylist()
         positions, entries = (np.array(rows[name].to_pylist(), np.int64) for name in ("position", "entry"))
         prepared = _unpack(map_arrays(saved.content / "prepared.safetensors"), entries)
