@@ -102,6 +102,9 @@ DIFFERENT = {
         My mother's doctor called | My doctor's mother called
         Tea is cheaper than coffee | Coffee is cheaper than tea
         Tea is cheaper than coffee | Compared with tea, coffee is cheaper
+        Who did Tom call? | Who called Tom?
+        원화를 달러로 바꿔줘 | 달러를 원화로 바꿔줘
+        A팀이 B팀을 이겼다 | B팀이 A팀을 이겼다
         Convert USD to KRW | Convert KRW to USD
         We have 3 dogs and 2 cats | We have 3 cats and 2 dogs
         Yesterday the landlord sued the tenant | The tenant sued the landlord yesterday
@@ -157,6 +160,8 @@ SAME = """
     3만 원을 보냈어요 | 30,000원을 보냈습니다
     뜨거운 물이 안 나와요 | 뜨거운 물이 나오지 않아요
     경찰이 도둑을 잡았다 | 도둑을 경찰이 잡았다
+    배송 조회 부탁드립니다 | 배송 조회 부탁드려요
+    주소를 바꿉니다 | 주소를 바꿔요
     민수와 영희가 만났다 | 영희와 민수가 만났다
     김민수 씨가 승진했어요 | 김민수씨가 승진했습니다
     근처에 유료주차장이 있습니다 | 근처에 유료 주차장이 있어요

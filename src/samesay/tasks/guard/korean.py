@@ -18,6 +18,9 @@ _JOINED_VERBS = _LIGHT_VERBS | {"주", "보", "오", "좋", "많", "먹", "받",
 _ACTIVE = re.compile("[하했해한할합함](?!테)")
 _PASSIVE = re.compile("당[하했해한할합함]|받")
 _OTHER_VERB = re.compile("[되됐돼된될됩됨]|시[키켜켰킨킬킵]")
+# Endings whose first sound closes the stem's last syllable, as in 바꿉니다, 바꾼다 and 바꿀까요.
+_FUSED_ENDING = re.compile("(.)(니다|니까|시다|다|[게까래]요?)$")
+_FUSED_CONSONANTS = {"니": 17, "시": 17, "다": 4, "게": 8, "까": 8, "래": 8}
 _AFTER_PARTICLE = re.compile("(?<=[게테께서로에지터])[는도만]$|(?<=보다)[는도]$")
 # What may follow an unknown word. Particles agree with its last sound, which keeps 가을 and 하은 whole.
 _AFTER_NAME = re.compile(
@@ -41,6 +44,12 @@ def read_run(run: str) -> tuple[Word, ...]:
     """The words in a run of syllables: several if it is a compound or was typed without spaces."""
     if len(run) > _LONGEST_RUN:
         return (Word(run, Kind.RARE),)
+    if fused := _FUSED_ENDING.search(run):
+        last = ord(fused[1])
+        if _FUSED_CONSONANTS[fused[2][0]] == (consonant := (last - ord("가")) % 28):
+            words = _known(run[: fused.start()] + chr(last - consonant) + "고", True)
+            if words and words[-1].kind is Kind.VERB:
+                return words
     return _known(run, True) or (_unknown(run),)
 
 
@@ -106,6 +115,8 @@ def _word(stem: str, kind: Kind, ending: str) -> Word:
         for pattern, voice in ((_ACTIVE, ACTIVE), (_PASSIVE, PASSIVE), (_OTHER_VERB, "")):
             if pattern.match(ending):
                 return Word(stem, Kind.VERB, voice)
+    if kind is Kind.FILLER and role_of(ending) and (len(stem) > 1 or stem in "원엔불"):
+        kind = Kind.NOUN  # A bound noun, such as 달러, with a part of its own.
     if stem == "그" and ending:
         return Word("그들" if ending[0] == "들" else stem, Kind.NOUN, role_of(ending))
     return Word(_ONE_WORD.get(stem, stem), kind, role_of(ending))

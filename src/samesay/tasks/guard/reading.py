@@ -53,6 +53,7 @@ def read(text: str) -> tuple[Word, ...]:
                 placed |= {at - 0.5: _NOT} if word.key in ("안", "못") else {at: word}
         elif token.lastgroup == "word":
             telling = not headline and not _SENTENCE_START.search(text, max(start - 8, 0), start)
+            telling |= "가" <= text[end : end + 1] <= "힣"
             placed[start], starts[end] = english.read_word(token[0], telling), start
         elif token.lastgroup == "code":
             name = text[start:end].casefold()

@@ -117,12 +117,15 @@ def _exchanged(left: Words, right: Words, pairs: list[Pair], content: list[Pair]
     our_own = [a for a, word in enumerate(left) if word.kind in CONTENT and a not in dict(pairs)]
     their_own = [b for b, word in enumerate(right) if word.kind in CONTENT and b not in dict(pairs).values()]
     for (a, b), (c, d) in combinations(content, 2):
-        if b < d or (left[a].role, left[c].role) != (right[d].role, right[b].role):
+        if b < d:
+            continue
+        roles = ["" if word.role == ACTIVE else word.role for word in (left[a], left[c], right[d], right[b])]
+        if roles[:2] != roles[2:]:
             continue
         if all(_joined(words, start, stop) for words, start, stop in ((left, a, c), (right, d, b))):
             continue
         named = {left[a].kind, left[c].kind} <= NAMES
-        neighbours = c - a == b - d == 1 and left[a].kind is left[c].kind
+        neighbours = c - a == b - d == 1 and not {left[a].kind, left[c].kind} & {Kind.DATE, Kind.NUMBER}
         if named or neighbours or (any(a < at < c for at in our_own) and any(d < at < b for at in their_own)):
             return True
     return False

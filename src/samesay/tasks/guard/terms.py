@@ -125,6 +125,7 @@ up rise rose risen increase raise gain grow grew climb higher high 오르 올리
 more most over above maximum max 더 이상 초과 최대 많 / less least fewer under below minimum min 덜 이하 미만 최소 적 이내
 before earlier early 전 이전 일찍 먼저 앞 앞당기 / after later late 후 이후 뒤 늦 나중 미루 늦추
 in inside indoors enter entrance inbound 실내 내부 입구 들어가 들어오 입장 / out outside outdoors exit outbound 밖 실외 외부 출구 나가 나오 퇴장
+past / to
 left 왼쪽 좌측 좌회전 왼 / right 오른쪽 우측 우회전 오른
 north northern 북쪽 북부 / south southern 남쪽 남부 / east eastern 동쪽 동부 / west western 서쪽 서부
 buy bought purchase 사 구매 구입 매수 / sell sold sale 팔 판매 매도
