@@ -71,7 +71,7 @@ def _link_words(
     return count
 
 
-@kernel
+@inlined
 def _pair_worth(
     grid: np.ndarray,
     facts: np.ndarray,
@@ -109,21 +109,24 @@ def _new_tables() -> tuple[np.ndarray, ...]:
     return known, scores[0], scores[1], pairs[0], pairs[1], np.empty((2, BLOCK + 1), np.int64)
 
 
-@kernel
+@inlined
 def _try_division(
     grid: np.ndarray,
     facts: np.ndarray,
     side: int,
     sizes: tuple[int, int],
     breaks: tuple[int, int],
+    to_beat: float,
     ordered: bool,
     tables: tuple[np.ndarray, ...],
     settings: Settings,
 ) -> tuple[float, float, int]:
-    """What a division is worth to us and to them, and how many phrases it pairs."""
+    """What a division is worth to us and to them, and how many phrases it pairs; 0 if it is hopeless."""
     known, phrase_scores, word_scores, pairs, links, starts = tables
     height, width = _list_starts(breaks[0], sizes[0], starts, 0), _list_starts(breaks[1], sizes[1], starts, 1)
+    at_best = 0.0
     for i in range(height):
+        row_best = 0.0
         for j in range(width):
             ends = (starts[0, i], starts[0, i + 1] - 1, starts[1, j], starts[1, j + 1] - 1)
             ours, theirs = _span(ends[0], ends[1]), _span(ends[2], ends[3])
@@ -134,6 +137,10 @@ def _try_division(
                     grid, facts, 1 - side, turned, word_scores, links, settings
                 )
             phrase_scores[i, j] = known[ours, theirs, 0] + known[ours, theirs, 1]
+            row_best = max(row_best, phrase_scores[i, j])
+        at_best += row_best
+    if at_best < to_beat:
+        return 0.0, 0.0, 0
     count = pair_off(phrase_scores, height, width, ordered, pairs)
     to_us = to_them = 0.0
     for k in range(count):
@@ -184,10 +191,10 @@ def _divide(
                 if (i and breaks[0] >> i & 1) or (j and breaks[1] >> j & 1):
                     continue
                 tried = (breaks[0] | 1 << i, breaks[1] | 1 << j)
-                to_us, to_them, _ = _try_division(grid, facts, side, sizes, tried, ordered, tables, settings)
+                to_us, to_them, _ = _try_division(grid, facts, side, sizes, tried, most, ordered, tables, settings)
                 if to_us + to_them > most:
                     chosen, most = tried, to_us + to_them
-    to_us, to_them, count = _try_division(grid, facts, side, sizes, breaks, ordered, tables, settings)
+    to_us, to_them, count = _try_division(grid, facts, side, sizes, breaks, 0.0, ordered, tables, settings)
     return side, to_us, to_them, count
 
 

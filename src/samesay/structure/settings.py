@@ -4,18 +4,18 @@ from typing import NamedTuple
 
 
 class Settings(NamedTuple):
-    """Chosen on development data by `benchmarks/structure/tune.py`. docs/structure.md has the formulas."""
+    """Chosen on the development data of `benchmarks/structure/tune.py`. See docs/structure.md."""
 
     # How much a word weighs.
     common_word: float = 0.13
     middling_word: float = 0.45
     rare_word: float = 0.8
-    feeling_word: float = 0.3
+    feeling_word: float = 0.2
     focus: float = 5.0
     focus_reach: float = 0.7
     question_word: float = 3.0
     korean_question_word: float = 3.0
-    question_mark: float = 0.8
+    question_mark: float = 0.5
     choice: float = 4.0
     companion: float = 1.5
     negation: float = 1.5
@@ -42,7 +42,7 @@ class Settings(NamedTuple):
     sentence_entropy: float = 0.3
 
     # The whole text.
-    moved: float = 0.65
+    moved: float = 0.9
     feeling: float = 0.85
     feeling_gain: float = 0.5
     feeling_pairs: float = 0.6

@@ -23,6 +23,10 @@ _UNSEEN_SYLLABLE_COST = 20.0
 WORD, SPELLING, UNSEEN, MARKER, ENDING = range(5)
 
 
+def spelling_hash(word: str) -> int:
+    return crc32(word.encode()) >> 1
+
+
 def split_hangul(run: str, costs: Mapping[str, float]) -> list[str]:
     """The likeliest cut of Korean syllables into stems, particles and endings.
 
@@ -70,7 +74,7 @@ class Vocabulary:
             for word, marker, ending in zip(words, token_markers(words), endings, strict=True):
                 known = self.positions.get(word)
                 position = self._stand_in(word, token) if known is None else known
-                rows.append((position, crc32(word.encode()) >> 1, known is None, marker, ending))
+                rows.append((position, spelling_hash(word), known is None, marker, ending))
         return Ragged.from_lengths(np.array(rows, np.int32), lengths)
 
     def _stand_in(self, word: str, token: str) -> int:

@@ -5,10 +5,12 @@ import numpy as np
 from samesay.structure.markers import PLAIN, QUESTION_WORD
 from samesay.structure.settings import Settings
 from samesay.structure.vectors import Tables
-from samesay.structure.vocabulary import UNSEEN, WORD
+from samesay.structure.vocabulary import SPELLING, UNSEEN, WORD, spelling_hash
 
 # The rarities of words such as "the", "about", "garden" and one never seen.
 _RARITIES = (4, 7, 10, 14)
+
+_FIRST_PERSON = np.array([spelling_hash(word) for word in ("i", "im", "me", "my", "our", "we")])
 
 # A weight is kept in a byte, in steps of 1/24.
 _STEPS = 24
@@ -25,9 +27,11 @@ def word_weights(
     weight *= 1 + settings.feeling_word * np.abs(tables.word_feeling[rows[:, WORD]])
 
     # An English question names what it wants just after its question word: "what city", "how far".
+    # Not so one about the asker, "how do I reset my pin", which asks for help and means all of its words.
+    personal = np.bincount(text, (rows[:, SPELLING, None] == _FIRST_PERSON).any(1))[text] > 0
     here = np.arange(len(rows))
     asked = np.maximum.accumulate(np.where(markers == QUESTION_WORD, here, 0))
-    focused = (markers[asked] == QUESTION_WORD) & (text[asked] == text)
+    focused = (markers[asked] == QUESTION_WORD) & (text[asked] == text) & ~personal
     weight[focused] *= 1 + settings.focus * settings.focus_reach ** (here - asked)[focused]
 
     of_markers = (
@@ -41,4 +45,5 @@ def word_weights(
         settings.prohibition,
     )
     weight = np.where(markers == PLAIN, weight, np.array([0, *of_markers])[markers])
+    weight[personal & (markers == QUESTION_WORD)] = 1
     return np.clip(np.rint(_STEPS * weight), 1, 255).astype(np.uint8)

@@ -1,0 +1,93 @@
+"""`matrix` beside gensim's Word Mover's Distance, and training beside gensim's skip-gram. Needs POT.
+
+python benchmarks/structure/speed.py [TWEETS_TO_TRAIN_ON]
+"""
+
+import subprocess
+import sys
+from time import perf_counter
+
+from corpora import column
+from gensim.models import Word2Vec
+from report import print_header, print_row
+
+import samesay
+from samesay.parallel import thread_count
+from samesay.structure.tokens import TOKEN
+from samesay.structure.vectors import HALF
+from samesay.training.senses import Options, train_vectors
+from samesay.training.senses.skipgram import NEGATIVES, SUBSAMPLING
+
+
+def timed(work):
+    start = perf_counter()
+    result = work()
+    return result, perf_counter() - start
+
+
+def main(size):
+    tweets, options, threads = column("sentiment140/train.tsv.gz", "text")[:size], Options(), thread_count()
+    tokens = [TOKEN.findall(tweet.lower()) for tweet in tweets]
+    words = options.epochs * sum(map(len, tokens))
+    print_header("Work", "Rate", "Ratio to gensim")
+
+    # Our time includes tokenising and all the statistics; gensim is handed its tokens.
+    rival, theirs = timed(
+        lambda: Word2Vec(
+            tokens, vector_size=2 * HALF, sg=1, window=options.window, negative=NEGATIVES, sample=SUBSAMPLING,
+            min_count=options.least_count, epochs=options.epochs, workers=threads,
+        )
+    )  # fmt: skip
+    train_vectors(tweets[:200])
+    _, ours = timed(lambda: train_vectors(tweets))
+    print_row("gensim skip-gram", f"{words / theirs:,.0f} words/s", "1")
+    print_row("`train_vectors`", f"{words / ours:,.0f} words/s", f"{theirs / ours:.1f}")
+
+    rival.wv.wmdistance(tokens[0], tokens[1])
+    _, seconds = timed(
+        lambda: [rival.wv.wmdistance(left, right) for left in tokens[:30] for right in tokens[30:60]]
+    )
+    moved = 900 / seconds
+    print_row("gensim `wmdistance`", f"{moved:,.0f} pairs/s", "1")
+    for method, side, cores in (
+        ("exact", 700, threads),
+        ("exact", 500, 1),
+        ("greedy", 40, threads),
+        ("greedy-lsps", 40, threads),
+    ):
+        model = samesay.load("structure", method=method, threads=cores)
+        model.score("warm", "up")
+        rate = (
+            side**2
+            / timed(lambda model=model, side=side: model.matrix(tweets[:side], tweets[side : 2 * side]))[1]
+        )
+        print_row(f"`matrix`, {method}, threads: {cores}", f"{rate:,.0f} pairs/s", f"{rate / moved:,.0f}")
+
+    model = samesay.load("structure")
+    for name, texts in (
+        ("tweets", tweets[:20_000]),
+        ("reviews", column("nsmc/reviews.tsv.gz", "text")[:20_000]),
+    ):
+        print_row(
+            f"`prepare`, {name}",
+            f"{len(texts) / timed(lambda texts=texts: model.prepare(texts))[1]:,.0f} texts/s",
+            "",
+        )
+    for call in (model.score, model.explain):
+        call("warm", "up")
+        seconds = timed(lambda call=call: list(map(call, tweets[:200], tweets[200:400])))[1]
+        print_row(f"`{call.__name__}`, one pair", f"{seconds / 200 * 1000:.2f} ms", "")
+    longest = [" ".join(tweets[start : start + 1000])[:50_000] for start in (0, 1000)]
+    print_row(
+        "`score`, two texts of 50,000 characters", f"{timed(lambda: model.score(*longest))[1]:.2f} s", ""
+    )
+    command = [sys.executable, "-m", "samesay", "explain", "--model", "structure", "so it goes", "so it went"]
+    print_row(
+        "`samesay explain`, start to end",
+        f"{timed(lambda: subprocess.run(command, capture_output=True, check=True))[1]:.2f} s",
+        "",
+    )
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 60_000)
