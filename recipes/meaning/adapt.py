@@ -24,7 +24,7 @@ BASES = {
         "4328cf26390c98c5e3c738b4460a05b95f4911f5",
     ),
 }
-EPOCHS = {"fast": 4, "accurate": 3}
+EPOCHS = {"fast": 5, "accurate": 3}
 LEARNING_RATES = {"fast": 8e-4, "accurate": 4e-4}
 
 

@@ -52,6 +52,17 @@ ENGLISH_PLACES = """
 ENGLISH_TRIPS = "Book_a_flight I_moved How_do_I_get Show_me_trains They_drove Transfer_it".split()
 ENGLISH_QUALITIES = "faster bigger stronger older more_famous richer".split()
 ENGLISH_TIMES = "yesterday last_week in_the_morning on_Monday after_lunch in_2015 at_the_station".split()
+# The head must learn what the encoder misses, so its pairs use words that the adapter was not trained on.
+FRESH_KOREAN = (
+    "농부 화가 변호사 검사 택배기사 이웃 삼촌 조카 곰 매 쥐 뱀 독일 중국 삼성 애플 노조 회사 선배 후배".split(),
+    "놀렸다 업었다 막았다 잡아먹었다 인수했다 배신했어 안았다 믿는다 신고했어요 추월했다 찼다 뽑았습니다".split(),
+)
+FRESH_ENGLISH = (
+    """the_farmer the_painter a_lawyer the_judge my_neighbour her_uncle the_bear a_hawk the_mouse the_snake
+    Germany China Apple Sony the_union the_firm Peter Lucy Ahmed the_car the_truck the_child""".split(),
+    """teased carried blocked killed acquired betrayed hugged trusted reported passed hit loved found shot
+    scared replaced watched raced""".split(),
+)
 
 
 @cache
@@ -66,13 +77,13 @@ def _marked(noun, particles):
     return noun + particles.split("/")[0 if closed else 1]
 
 
-def _korean_roles(chance):
+def _korean_roles(chance, agents=KOREAN_AGENTS, verbs=KOREAN_VERBS):
     """A sentence, one that means the same in another order, and one with the roles exchanged."""
     kind = chance.choices(["object", "receiver", "trip", "standard", "together"], [5, 2, 2, 1, 1])[0]
-    a, b = chance.sample(KOREAN_PLACES if kind == "trip" else KOREAN_AGENTS, 2)
+    a, b = chance.sample(KOREAN_PLACES if kind == "trip" else agents, 2)
     subject = chance.choice(["이/가", "이/가", "은/는"])
     first, second, endings = {
-        "object": (subject, "을/를", KOREAN_VERBS),
+        "object": (subject, "을/를", verbs),
         "receiver": (subject, chance.choice(["에게/에게", "한테/한테"]), KOREAN_GIFTS),
         "trip": ("에서/에서", chance.choice(["으로/로", "까지/까지"]), KOREAN_TRIPS),
         "standard": (subject, "보다/보다", KOREAN_QUALITIES),
@@ -91,13 +102,13 @@ def _korean_roles(chance):
     )
 
 
-def _english_roles(chance):
+def _english_roles(chance, agents=ENGLISH_AGENTS, verbs=ENGLISH_VERBS):
     kind = chance.choices(
         ["passive", "moved", "receiver", "trip", "standard", "together"], [3, 3, 1, 2, 1, 1]
     )[0]
-    a, b = chance.sample(ENGLISH_PLACES if kind == "trip" else ENGLISH_AGENTS, 2)
+    a, b = chance.sample(ENGLISH_PLACES if kind == "trip" else agents, 2)
     verb, time, gift = (
-        chance.choice(ENGLISH_VERBS),
+        chance.choice(verbs),
         chance.choice(ENGLISH_TIMES),
         chance.choice(ENGLISH_GIFTS),
     )
@@ -181,13 +192,15 @@ def _role_group(plain, same, swapped):
     return (Pair(plain, same, SAME), *wrong)
 
 
-def contrasts(split, count, seed=0):
+def contrasts(split, count, seed=0, fresh=False):
     """About `count` groups of pairs."""
     chance = random.Random(f"{split} {seed}")
     rated = [pair for pair in korsts(split) + stsb(split) + klue(split) if len(pair.left) < 60]
     chance.shuffle(rated)
     roles = [
-        _role_group(*make(chance)) for make in (_korean_roles, _english_roles) for _ in range(count // 5)
+        _role_group(*make(chance, *words * fresh))
+        for make, words in ((_korean_roles, FRESH_KOREAN), (_english_roles, FRESH_ENGLISH))
+        for _ in range(count // 5)
     ]
     reordered, negated, renumbered = [], [], []
     for pair in rated:

@@ -1,8 +1,8 @@
 """Running an encoder over many texts."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -33,6 +33,7 @@ class Encoded:
 class _Window:
     ids: list[int]
     text: int
+    opening: int
     first_row: int
 
 
@@ -65,47 +66,61 @@ class Engine:
 
     def encode_pieces(self, split: list[Pieces], progress: Callable[[int], None]) -> Encoded:
         closing = len(self.splitter.closing)
-        alike: dict[tuple[int, int], list[_Window]] = defaultdict(list)
-        windows_left, rows = [], 0
+        windows, windows_left, rows = [], [], 0
         for text, pieces in enumerate(split):
             inputs = self.splitter.windows(pieces)
             windows_left.append(len(inputs))
             for ids in inputs:
-                alike[len(ids), len(pieces.opening)].append(_Window(ids, text, rows))
+                windows.append(_Window(ids, text, len(pieces.opening), rows))
                 rows += len(ids) - len(pieces.opening) - closing
 
-        # Longest first, so that the threads finish together.
-        batches = [
-            (batch, opening)
-            for (length, opening), windows in sorted(alike.items(), reverse=True)
-            for batch in self._batches(windows, length, len(alike))
-        ]
         sentences = np.zeros((len(split), self.sentence_width), np.float32)
         tokens = np.empty((rows, self._token_width), np.float32)
-        results = map_threads(lambda batch: self._run(*batch), batches, self.threads)
-        for (windows, _), (pooled, states) in zip(batches, results, strict=True):
+        batches = self._batches(windows)
+        for batch, results in zip(batches, map_threads(self._run, batches, self.threads), strict=True):
             finished = 0
-            for window, vector, of_window in zip(windows, pooled, states, strict=True):
+            for window, (vector, states) in zip(batch, results, strict=True):
                 sentences[window.text] += vector
-                tokens[window.first_row : window.first_row + len(of_window)] = of_window
+                tokens[window.first_row : window.first_row + len(states)] = states
                 windows_left[window.text] -= 1
                 finished += not windows_left[window.text]
             progress(finished)
         return Encoded(split, unit(sentences), tokens)
 
-    def _batches(self, windows: list[_Window], length: int, lengths: int) -> list[list[_Window]]:
-        """Even runs of windows, small enough to give every thread one when there are few `lengths`."""
-        wanted = max(-(-len(windows) * length // _TOKENS_PER_BATCH), self.threads // lengths)
-        count = min(wanted, len(windows))
-        return [
-            windows[len(windows) * part // count : len(windows) * (part + 1) // count]
-            for part in range(count)
-        ]
+    def _batches(self, windows: list[_Window]) -> list[list[_Window]]:
+        """Batches of like lengths and even size, as many for one thread as for another."""
+        windows = sorted(windows, key=_shape)
+        lengths = np.array([len(window.ids) for window in windows])
+        count = -(-lengths.sum() // (_TOKENS_PER_BATCH * self.threads)) * self.threads
+        numbers = iter(((lengths.cumsum() - lengths / 2) * count // max(lengths.sum(), 1)).tolist())
+        return [list(batch) for _, batch in groupby(windows, lambda _: next(numbers))]
 
-    def _run(self, windows: list[_Window], opening: int) -> tuple[np.ndarray, np.ndarray]:
-        ids = np.array([window.ids for window in windows])
-        embedded = np.add(self._words[ids], self._places[: ids.shape[1]], dtype=np.float32)
-        last, tokens = (
-            output.reshape(*ids.shape, -1) for output in self._session.run(None, {"embedded": embedded})
-        )
-        return self._pooler(last, opening), tokens[:, opening : ids.shape[1] - len(self.splitter.closing)]
+    def _run(self, windows: list[_Window]) -> list[tuple[np.ndarray, np.ndarray]]:
+        """Each window's pooled vector, and the rows of its own pieces."""
+        heads, closing = self.plan.spec.heads, len(self.splitter.closing)
+        groups = [
+            (opening, np.array([window.ids for window in alike]))
+            for (_, opening), alike in groupby(windows, _shape)
+        ]
+        embedded, places = [], []
+        rows: list[slice] = []
+        for _, ids in groups:
+            start = rows[-1].stop if rows else 0
+            rows.append(slice(start, start + ids.size))
+            summed = np.add(self._words[ids], self._places[: ids.shape[1]], dtype=np.float32)
+            embedded.append(summed.reshape(ids.size, -1))
+            by_token = np.arange(start * heads, (start + ids.size) * heads).reshape(*ids.shape, heads)
+            places.append(by_token.transpose(0, 2, 1).copy())
+        outputs = self._session.run(None, {"embedded": np.concatenate(embedded), "groups": places})
+
+        results: list[tuple[np.ndarray, np.ndarray]] = []
+        for (opening, ids), own in zip(groups, rows, strict=True):
+            last, tokens = (output[own].reshape(*ids.shape, -1) for output in outputs)
+            results += zip(
+                self._pooler(last, opening), tokens[:, opening : ids.shape[1] - closing], strict=True
+            )
+        return results
+
+
+def _shape(window: _Window) -> tuple[int, int]:
+    return len(window.ids), window.opening

@@ -1,11 +1,13 @@
 """Building an encoder's ONNX graph straight from its weights.
 
-The graph takes `embedded`, the summed embeddings of equally long windows, so it needs no padding or mask.
-It gives `last` and `tokens`, with a row for each token. No operation mixes values of different windows,
-which is why a score does not depend on its batch.
+The graph takes `embedded`, a row of summed embeddings for each token, with no padding. Only attention must
+know where windows end. It runs once for each of `groups`: for equally long windows, the places of their
+heads in shape (windows, heads, length). The outputs `last` and `tokens` have a row for each token. No
+operation mixes values of different windows, which is why a score does not depend on its batch.
 """
 
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -35,16 +37,16 @@ def build_graph(plan: GraphPlan, unsigned_weights: bool) -> bytes:
 
 def build_probe() -> bytes:
     """Multiplies 64 columns of `levels` by the largest signed weights."""
-    model = _empty_model(helper.make_tensor_value_info("levels", TensorProto.UINT8, ["rows", 64]), "sums")
+    model = _empty_model([helper.make_tensor_value_info("levels", TensorProto.UINT8, ["rows", 64])], "sums")
     model.graph.initializer.append(numpy_helper.from_array(np.full((64, 64), 127, np.int8), "weights"))
     model.graph.node.append(helper.make_node("MatMulInteger", ["levels", "weights"], ["sums"]))
     return bytes(model.SerializeToString())
 
 
-def _empty_model(takes: ValueInfoProto, *gives: str) -> ModelProto:
+def _empty_model(takes: list[ValueInfoProto], *gives: str) -> ModelProto:
     return helper.make_model(
         helper.make_graph(
-            [], "samesay", [takes], [helper.make_empty_tensor_value_info(name) for name in gives]
+            [], "samesay", takes, [helper.make_empty_tensor_value_info(name) for name in gives]
         ),
         opset_imports=[helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)],
         ir_version=10,
@@ -55,25 +57,22 @@ class _Builder:
     def __init__(self, plan: GraphPlan, unsigned_weights: bool) -> None:
         self.plan, self.spec, self.unsigned_weights = plan, plan.spec, unsigned_weights
         self.weights = Weights(plan.spec.weights)
-        shape = ["windows", "length", self.spec.width]
-        self.model = _empty_model(
-            helper.make_tensor_value_info("embedded", TensorProto.FLOAT, shape), "last", "tokens"
-        )
+        takes = [
+            helper.make_tensor_value_info("embedded", TensorProto.FLOAT, ["tokens", self.spec.width]),
+            helper.make_tensor_sequence_value_info("groups", TensorProto.INT64, None),
+        ]
+        self.model = _empty_model(takes, "last", "tokens")
+        self.graph = self.model.graph
+        self.numbers = count()
         self.small_constants: dict[tuple[Any, ...], str] = {}
-
-        self.flat_shape = self.constant(np.array([-1, self.spec.width]))
-        self.head_shape = self.node(
-            "Concat", self.node("Shape", "embedded", end=2), np.array([self.spec.heads, -1]), axis=0
-        )
-        self.flat = self.node("Reshape", "embedded", self.flat_shape)
         if plan.precision == "int8":
-            tokens = self.node("Shape", self.flat, end=1)
+            tokens = self.node("Shape", "embedded", end=1)
             self.zeros = {
                 zero: self.node("Expand", np.uint8(zero), tokens) for zero in (128, _ACTIVATION_ZERO)
             }
 
     def build(self) -> bytes:
-        states = [self.norm(self.flat, "embeddings.LayerNorm")]
+        states = [self.norm("embedded", "embeddings.LayerNorm")]
         for layer in range(self.spec.layers):
             states.append(self.block(states[-1], f"encoder.layer.{layer}"))
         for name, value in (("last", states[-1]), ("tokens", self.token_output(states))):
@@ -104,26 +103,39 @@ class _Builder:
     def attention(self, inputs: str, name: str) -> str:
         operand = self.operand(inputs)
         # The key's bias cancels in the softmax, and the value's passes through it into the output's.
-        query, key, value = (
-            self.node("Transpose", self.node("Reshape", projected, self.head_shape), perm=[0, 2, 1, 3])
-            for projected in (
-                self.dense(operand, f"{name}.attention.self.query"),
-                self.product(operand, f"{name}.attention.self.key"),
-                self.product(operand, f"{name}.attention.self.value"),
-            )
-        )
-        scores = self.node(
-            "FusedMatMul", query, key, transB=1, alpha=(self.spec.width // self.spec.heads) ** -0.5
-        )
-        mixed = self.node(
-            "Transpose", self.node("MatMul", self.node("Softmax", scores), value), perm=[0, 2, 1, 3]
+        mixed = self.attend(
+            self.dense(operand, f"{name}.attention.self.query"),
+            self.product(operand, f"{name}.attention.self.key"),
+            self.product(operand, f"{name}.attention.self.value"),
         )
         output = f"{name}.attention.output.dense"
         carried = self.matrix(output).astype(np.float64) @ self.weights[f"{name}.attention.self.value.bias"]
         bias = (self.weights[f"{output}.bias"] + carried).astype(np.float32)
-        return self.node(
-            "Add", self.product(self.operand(self.node("Reshape", mixed, self.flat_shape)), output), bias
+        return self.node("Add", self.product(self.operand(mixed), output), bias)
+
+    def attend(self, *projections: str) -> str:
+        """Scaled dot-product attention, in a loop over the groups."""
+        head_width = self.spec.width // self.spec.heads
+        by_head = [self.node("Reshape", projected, np.array([-1, head_width])) for projected in projections]
+        turn, going, done = (f"loop_{next(self.numbers)}" for _ in range(3))
+        takes = [
+            helper.make_tensor_value_info(turn, TensorProto.INT64, []),
+            helper.make_tensor_value_info(going, TensorProto.BOOL, []),
+            helper.make_tensor_sequence_value_info(done, TensorProto.FLOAT, None),
+        ]
+        self.graph = body = helper.make_graph([], turn, takes, [])
+        places = self.node("SequenceAt", "groups", turn)
+        query, key, value = (self.node("Gather", heads, places) for heads in by_head)
+        weights = self.node("Softmax", self.node("FusedMatMul", query, key, transB=1, alpha=head_width**-0.5))
+        mixed = self.node("Transpose", self.node("MatMul", weights, value), perm=[0, 2, 1, 3])
+        joined = self.node(
+            "SequenceInsert", done, self.node("Reshape", mixed, np.array([-1, self.spec.width]))
         )
+        body.output.extend(map(helper.make_empty_tensor_value_info, (self.node("Identity", going), joined)))
+
+        self.graph = self.model.graph
+        turns, nothing = self.node("SequenceLength", "groups"), self.node("SequenceEmpty")
+        return self.node("ConcatFromSequence", self.node("Loop", turns, np.True_, nothing, body=body), axis=0)
 
     def norm(self, inputs: str, name: str) -> str:
         scale, shift = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
@@ -157,9 +169,9 @@ class _Builder:
 
     def node(self, operator: str, *inputs: str | np.ndarray | np.generic, **attributes: Any) -> str:
         names = [value if isinstance(value, str) else self.constant(np.asarray(value)) for value in inputs]
-        output = f"{operator}_{len(self.model.graph.node)}"
+        output = f"{operator}_{next(self.numbers)}"
         domain = "com.microsoft" if operator in _CONTRIB_OPERATORS else ""
-        self.model.graph.node.append(helper.make_node(operator, names, [output], domain=domain, **attributes))
+        self.graph.node.append(helper.make_node(operator, names, [output], domain=domain, **attributes))
         return output
 
     def constant(self, array: np.ndarray) -> str:

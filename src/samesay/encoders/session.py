@@ -68,8 +68,6 @@ def _session(graph: Path | bytes) -> InferenceSession:
     options = SessionOptions()
     # Each thread runs batches of its own, which is quicker than sharing out every operation.
     options.intra_op_num_threads = 1
-    # One block for a whole run, so that threads do not pass buffers from one core's cache to another's.
-    options.enable_mem_pattern = True
     options.log_severity_level = 4
     # The graph is written as it should run; the runtime's fusions are slower on a CPU.
     options.graph_optimization_level = GraphOptimizationLevel.ORT_DISABLE_ALL

@@ -61,6 +61,8 @@ def save_folder(folder: Path, kind: str, format: int, details: Mapping[str, Any]
                 yield content
                 files = [path for path in sorted(content.rglob("*")) if path.is_file()]
                 for path in files:
+                    # safetensors writes files that only their owner can read, whatever the umask.
+                    path.chmod(content.stat().st_mode & 0o666)
                     flush_to_disk(path)
             except BaseException:
                 shutil.rmtree(content, ignore_errors=True)

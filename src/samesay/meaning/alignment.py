@@ -29,6 +29,15 @@ def best_matches(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.nd
     return _BEST_MATCHES.ready_for(len(left) * right.size)(left, right)
 
 
+def same_words(
+    left_tags: np.ndarray, right_tags: np.ndarray, best: np.ndarray, partner: np.ndarray
+) -> np.ndarray:
+    """The anchors that join words of one stem, as pieces numbered like those of `best_matches`."""
+    anchors, _ = _ANCHORS.ready_for(len(left_tags) * len(right_tags))(left_tags, right_tags, best, partner)
+    same = left_tags[anchors[:, 0]] >> STEM_SHIFT == right_tags[anchors[:, 1]] >> STEM_SHIFT
+    return anchors[same] + [0, len(left_tags)]
+
+
 @vector_loop
 def _dot(left: np.ndarray, right: np.ndarray) -> np.float64:
     # Sums of products of bytes are exact in float32, so their order changes nothing.
@@ -110,5 +119,5 @@ def _pair_features(left: Texts, right: Texts, rows: np.ndarray, columns: np.ndar
     return features
 
 
-_BEST_MATCHES = Kernel(_best_matches)
+_BEST_MATCHES, _ANCHORS = Kernel(_best_matches), Kernel(find_anchors)
 PAIR_FEATURES = Kernel(_pair_features)

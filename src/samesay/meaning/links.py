@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from samesay.encoders.pooling import unit
 from samesay.encoders.tokens import Pieces
-from samesay.meaning.alignment import best_matches
+from samesay.meaning.alignment import best_matches, same_words
 from samesay.meaning.negation import find_negations
 from samesay.meaning.numbers import find_numbers
 from samesay.measure import Match
@@ -16,7 +17,7 @@ from samesay.text import word_spans
 Spans = list[tuple[int, int]]
 
 _LEAST_FOR_LINK = 0.5
-# A word may join its neighbour's link, as "받고" joins "환불" to "환불받고", if it matches this well.
+# A word may join its neighbour's link, as in "환불 받고" to "환불받고", or a symbol link to a word, at this cosine.
 _LEAST_TO_JOIN = 0.8
 
 
@@ -29,37 +30,40 @@ def link_words(
         return [], lefts, rights
     words = lefts + rights
     owners = np.concatenate([left_owners, right_owners + len(lefts)])
-    best, partner = best_matches(prepared.ragged["pieces"].run(0), prepared.ragged["pieces"].run(1))
-    weights = prepared.ragged["weights"].values + 1.0
-    matched = np.bincount(owners, weights * best, len(words)) / np.maximum(
-        np.bincount(owners, weights, len(words)), 1
-    )
-
-    # Each piece votes for the word that holds its best match.
-    votes: dict[tuple[int, int], float] = defaultdict(float)
+    pieces, weights = prepared.ragged["pieces"], prepared.ragged["weights"].values + 1.0
+    best, partner = best_matches(pieces.run(0), pieces.run(1))
     shares = weights / np.bincount(owners, weights)[owners]
+    vectors = np.zeros((len(words), pieces.values.shape[1]))
+    np.add.at(vectors, owners, unit(pieces.values.astype(np.float64)) * shares[:, None])
+    vectors = unit(vectors)
+
+    # Each piece votes for the word that holds its best match. The same word comes first wherever it went,
+    # so that the links cross as the word-order penalty saw them.
+    votes: dict[tuple[int, int], float] = defaultdict(float)
     for ours, theirs, vote in zip(owners.tolist(), owners[partner].tolist(), shares * best, strict=True):
         votes[min(ours, theirs), max(ours, theirs)] += vote
+    if tags := prepared.ragged.get("tags"):
+        for ours, theirs in owners[same_words(tags.run(0), tags.run(1), best, partner)].tolist():
+            votes[ours, theirs] = np.inf
 
-    telling = _telling_words(texts[0], texts[1], lefts) | {
-        len(lefts) + word for word in _telling_words(texts[1], texts[0], rights)
-    }
+    telling = _telling_words(texts[0], texts[1], lefts)
+    telling |= {len(lefts) + word for word in _telling_words(texts[1], texts[0], rights)}
+    spelt = [texts[word >= len(lefts)][start].isalnum() for word, (start, _) in enumerate(words)]
     partners: dict[int, set[int]] = defaultdict(set)
     matches = []
     for (ours, theirs), vote in sorted(votes.items(), key=lambda entry: -entry[1]):
-        if ours in telling or theirs in telling or (partners[ours] and partners[theirs]):
+        if {ours, theirs} & telling or (partners[ours] and partners[theirs]):
             continue
-        if partners[ours] or partners[theirs]:
-            taken, free = (ours, theirs) if partners[ours] else (theirs, ours)
-            score = matched[free]
-            linked = vote >= _LEAST_TO_JOIN and bool(partners[taken] & {free - 1, free + 1})
+        score = float(np.clip(vectors[ours] @ vectors[theirs], 0, 1))
+        taken, free = (ours, theirs) if partners[ours] else (theirs, ours)
+        if partners[taken]:
+            linked = score >= _LEAST_TO_JOIN and bool(partners[taken] & {free - 1, free + 1})
         else:
-            score = (matched[ours] + matched[theirs]) / 2
-            linked = min(vote, score) >= _LEAST_FOR_LINK
-        if linked:
+            linked = vote == np.inf or min(vote, score) >= _LEAST_FOR_LINK
+        if linked and (spelt[ours] == spelt[theirs] or score >= _LEAST_TO_JOIN):
             partners[ours].add(theirs)
             partners[theirs].add(ours)
-            matches.append(Match(words[ours], words[theirs], min(score, 1.0)))
+            matches.append(Match(words[ours], words[theirs], score))
     return (
         sorted(matches, key=lambda match: (match.left, match.right)),
         [span for word, span in enumerate(lefts) if not partners[word]],

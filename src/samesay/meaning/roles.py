@@ -51,6 +51,17 @@ _ROLE_OF_WORD = dict.fromkeys(
     Role.CONNECTOR,
 )
 _ROLE_OF_WORD |= dict.fromkeys(["a", "an", "the"], Role.SLIGHT) | {"by": Role.AGENT_MARK}
+# Pronouns change their stem with their role, and are still the same person.
+_PRONOUNS = {
+    "me": "i",
+    "him": "he",
+    "her": "she",
+    "us": "we",
+    "them": "they",
+    "내": "나",
+    "제": "저",
+    "네": "너",
+}
 
 
 def stem_and_role(word: str) -> tuple[str, Role]:
@@ -68,5 +79,6 @@ def stem_and_role(word: str) -> tuple[str, Role]:
 def word_tag(word: str) -> int:
     """A non-zero 32-bit code: a hash of the stem, a flag for a capital or a digit, and the role."""
     stem, role = stem_and_role(word)
+    stem = _PRONOUNS.get(stem, stem)
     name = NAME_FLAG if word[0].isupper() or word[0].isdigit() else 0
     return (crc32(stem.encode()) >> STEM_SHIFT | 1) << STEM_SHIFT | name | role
