@@ -54,8 +54,10 @@ ENGLISH_QUALITIES = "faster bigger stronger older more_famous richer".split()
 ENGLISH_TIMES = "yesterday last_week in_the_morning on_Monday after_lunch in_2015 at_the_station".split()
 # The head must learn what the encoder misses, so its pairs use words that the adapter was not trained on.
 FRESH_KOREAN = (
-    "농부 화가 변호사 검사 택배기사 이웃 삼촌 조카 곰 매 쥐 뱀 독일 중국 삼성 애플 노조 회사 선배 후배".split(),
-    "놀렸다 업었다 막았다 잡아먹었다 인수했다 배신했어 안았다 믿는다 신고했어요 추월했다 찼다 뽑았습니다".split(),
+    """농부 화가 변호사 검사 택배기사 이웃 삼촌 조카 곰 매 쥐 뱀
+    독일 중국 삼성 애플 노조 회사 선배 후배""".split(),
+    """놀렸다 업었다 막았다 잡아먹었다 인수했다 배신했어
+    안았다 믿는다 신고했어요 추월했다 찼다 뽑았습니다""".split(),
 )
 FRESH_ENGLISH = (
     """the_farmer the_painter a_lawyer the_judge my_neighbour her_uncle the_bear a_hawk the_mouse the_snake

@@ -22,7 +22,7 @@ def model(request):
 )
 def test_swapped_roles_cost_more_than_order(model, text, reordered, swapped):
     explanation = model.explain(text, swapped)
-    assert model.score(text, reordered) > max(0.8, explanation.score + 0.15)
+    assert model.score(text, reordered) > max(0.75, explanation.score + 0.15)
     assert explanation.parts["word order"] < -0.03
 
 

@@ -17,7 +17,7 @@ from samesay.text import word_spans
 Spans = list[tuple[int, int]]
 
 _LEAST_FOR_LINK = 0.5
-# A word may join its neighbour's link, as in "환불 받고" to "환불받고", or a symbol link to a word, at this cosine.
+# The cosine at which a word joins its neighbour's link ("환불 받고", "환불받고"), or links to a symbol.
 _LEAST_TO_JOIN = 0.8
 
 
