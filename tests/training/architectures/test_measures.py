@@ -80,7 +80,11 @@ def test_the_alignment_is_equations_seven_to_nine(trained_as):
     )
     cosines = left @ right.T / np.outer(np.linalg.norm(left, axis=1), np.linalg.norm(right, axis=1))
     prepared = model.prepare(texts)
-    expected = (cosines.max(0).mean() + cosines.max(1).mean()) / 2
+    recalls = (
+        np.average(cosines.max(axis), weights=np.square(side).sum(1))
+        for axis, side in enumerate([right, left])
+    )
+    expected = sum(recalls) / 2
     assert model.components(prepared, prepared, [0], [1])["alignment"] == pytest.approx([expected], abs=1e-6)
 
 
@@ -131,6 +135,13 @@ def test_joined_windows_fit_and_hold_both_texts(trained_as, sizes):
         *right,
     }
     assert (len(windows) == 1) == (sum(sizes) <= 21)
+
+
+@pytest.mark.parametrize(("name", "score"), [("lstm", 0.3556), ("cross-encoder", 0.5025)])
+def test_format_one_still_opens(name, score):
+    """Toy folders with random weights, as the first release wrote them. Never write them again."""
+    model = samesay.load(Path(__file__).with_name("format-1") / name)
+    assert model.score("red dog saw fish", "big cat saw 🍕") == pytest.approx(score, abs=2e-3)
 
 
 def test_a_damaged_folder_is_named(trained_as, tmp_path):
