@@ -8,7 +8,6 @@ from corpora import rows
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
-from sklearn.random_projection import SparseRandomProjection
 from sklearn.utils.extmath import safe_sparse_dot
 
 import samesay
@@ -28,11 +27,16 @@ class Cosine(Measure):
     def __init__(self, texts, vectors):
         self.positions = {normalise(text): position for position, text in enumerate(texts)}
         self.vectors = normalize(vectors).astype(np.float32)
+        self.cosines = (
+            safe_sparse_dot(self.vectors, self.vectors.T, dense_output=True) if len(texts) < 2000 else None
+        )
 
     def _prepare(self, texts, progress):
         return Prepared({"row": np.array([self.positions[text] for text in texts])}, {})
 
     def _compare(self, left, right, rows, columns):
+        if self.cosines is not None:
+            return self.cosines[left.fixed["row"][rows], right.fixed["row"][columns]]
         (ours, rows), (theirs, columns) = (np.unique(at, return_inverse=True) for at in (rows, columns))
         return self.compare_all(left.take(ours), right.take(theirs))[rows, columns]
 
@@ -47,8 +51,10 @@ class Cosine(Measure):
         vectors = self.vectors[prepared.fixed["row"]]
         if not sparse.issparse(vectors):
             return vectors
-        projection = SparseRandomProjection(1024, density=0.004, dense_output=True, random_state=0)
-        return normalize(projection.fit_transform(vectors)).astype(np.float32)
+        features, random = vectors.shape[1], np.random.default_rng(0)
+        places = (np.arange(features), random.integers(1024, size=features))
+        hashing = sparse.csr_matrix((random.choice(np.float32([-1, 1]), features), places), (features, 1024))
+        return normalize((vectors @ hashing).toarray())
 
 
 @cache

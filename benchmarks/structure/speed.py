@@ -61,7 +61,7 @@ def main(size):
             side**2
             / timed(lambda model=model, side=side: model.matrix(tweets[:side], tweets[side : 2 * side]))[1]
         )
-        print_row(f"`matrix`, {method}, threads: {cores}", f"{rate:,.0f} pairs/s", f"{rate / moved:,.0f}")
+        print_row(f"`matrix`, {method}, threads: {cores}", f"{rate:,.0f} pairs/s", f"{rate / moved:.3g}")
 
     model = samesay.load("structure")
     for name, texts in (
@@ -90,4 +90,4 @@ def main(size):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 60_000)
+    main(int(sys.argv[1]) if sys.argv[1:] else 40_000)

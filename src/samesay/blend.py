@@ -8,7 +8,7 @@ from samesay.errors import InputError
 from samesay.measure import Evidence, Match, Measure, Progress
 from samesay.prepared import Prepared
 
-DEFAULT_WEIGHT = 0.4
+DEFAULT_WEIGHT = 0.3
 """Chosen on development data by `benchmarks/structure/tune_blend.py`."""
 
 

@@ -191,7 +191,9 @@ def _divide(
                 if (i and breaks[0] >> i & 1) or (j and breaks[1] >> j & 1):
                     continue
                 tried = (breaks[0] | 1 << i, breaks[1] | 1 << j)
-                to_us, to_them, _ = _try_division(grid, facts, side, sizes, tried, most, ordered, tables, settings)
+                to_us, to_them, _ = _try_division(
+                    grid, facts, side, sizes, tried, most, ordered, tables, settings
+                )
                 if to_us + to_them > most:
                     chosen, most = tried, to_us + to_them
     to_us, to_them, count = _try_division(grid, facts, side, sizes, breaks, 0.0, ordered, tables, settings)
