@@ -75,7 +75,8 @@ class CrossHead(torch.nn.Module):
 
     @staticmethod
     def nearness(states: torch.Tensor, starts: Sequence[int], windows: Sequence[Joined]) -> torch.Tensor:
-        rows, offsets = [], []
+        rows: list[int] = []
+        offsets = []
         for start, window in zip(starts, windows, strict=True):
             for places in (window.first, window.second):
                 offsets.append(len(rows))
