@@ -51,7 +51,7 @@ def semhash_top(stored, asked, vectors):
     hashed = SemHash.from_records(stored, model=Known(stored + asked, vectors))
     rows = {text: row for row, text in enumerate(stored)}
     found = hashed.index.query_top_k(vectors[len(stored) :], k=1, vectors_are_in_index=False)
-    return [rows[records[0]["text"]] for records, _ in found]
+    return [rows[hashed.index.items[items[0]][0]["text"]] for items, _ in found]
 
 
 def measure(name, texts, labels, is_asked, model):
