@@ -90,7 +90,7 @@ def test_a_moved_phrase_is_found_and_costs_a_little(structure):
 @pytest.mark.parametrize(
     ("query", "same", "other"),
     [
-        ("Where can I buy a ticket?", "Where do penguins live?", "I bought a ticket."),
+        ("Where do they sell tickets?", "Where do penguins live?", "They sell tickets."),
         ("I hate this phone :(", "ugh, this weather is awful", "I love this phone :)"),
         ("the food was fine 😡", "the room was fine 😞", "the food was fine 😍"),
         ("커피랑 녹차 중에 뭐 마실래?", "버스랑 택시 중 어느 게 빨라?", "커피랑 녹차를 마셨어"),
@@ -111,6 +111,11 @@ def test_purpose_and_feeling_outweigh_topic(structure, query, same, other):
 )
 def test_a_negation_is_left_unmatched(structure, left, right, negation):
     assert negation in [span.text for span in structure.explain(left, right).unmatched]
+
+
+def test_a_question_about_the_asker_goes_by_its_content(structure):
+    query = "How do I reset my pin?"
+    assert structure.score(query, "Can I reset my pin?") > structure.score(query, "How do I order my card?")
 
 
 def test_empty_unknown_and_decomposed_texts(model):
