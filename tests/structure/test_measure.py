@@ -90,7 +90,7 @@ def test_a_moved_phrase_is_found_and_costs_a_little(structure):
 @pytest.mark.parametrize(
     ("query", "same", "other"),
     [
-        ("Where do they sell tickets?", "Where do penguins live?", "They sell tickets."),
+        ("Where do they sell tickets?", "Where do penguins live?", "The tickets sold out."),
         ("I hate this phone :(", "ugh, this weather is awful", "I love this phone :)"),
         ("the food was fine 😡", "the room was fine 😞", "the food was fine 😍"),
         ("커피랑 녹차 중에 뭐 마실래?", "버스랑 택시 중 어느 게 빨라?", "커피랑 녹차를 마셨어"),

@@ -26,7 +26,8 @@ def rarity(counts: np.ndarray) -> np.ndarray:
 
 def count_pairs(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
     """The sorted keys of the commonest pairs, after key 0, and their log counts scaled to 0 to 255."""
-    keys, counts = np.zeros(0, np.int64), np.zeros(0)
+    keys: np.ndarray = np.zeros(0, np.int64)
+    counts: np.ndarray = np.zeros(0)
     waiting: list[np.ndarray] = []
     for number, chunk in enumerate(corpus, 1):
         waiting.append(pair_keys(chunk.words))
