@@ -81,7 +81,7 @@ def startup(options):
 def compare(options):
     sets = {"KorSTS": korsts("test"), "KLUE": klue("test"), "STS-B": stsb("test")}
     sets = {name: sets[name] for name in options.sets}
-    runs = [("defaults", 32), *((backend, options.batches[0]) for backend in options.backends)]
+    runs = [("defaults", [32]), *((backend, options.batches) for backend in options.backends)]
     model = samesay.load(options.model)
     model.score(*sides(korsts("dev")[:100]))
 
@@ -89,13 +89,18 @@ def compare(options):
         agreement = 100 * spearman(scores, [pair.rating for pair in sets[name]])
         print(f"{name}, {who}: {len(sets[name]) / seconds:.1f} pairs/s, Spearman {agreement:.2f}", flush=True)
 
-    for backend, batch in runs:
-        for result in peer(options, backend, sets, [batch]):
-            report(f"peer {backend}, batch {batch}", result["set"], result["seconds"], result["scores"])
+    for backend, batches in runs:
+        for result in peer(options, backend, sets, batches):
+            report(
+                f"peer {backend}, batch {result['batch']}", result["set"], result["seconds"], result["scores"]
+            )
     for name, pairs in sets.items():
-        start = time.perf_counter()
-        scores = model.score(*sides(pairs))
-        report("samesay", name, time.perf_counter() - start, scores)
+        timings = []
+        for _ in range(3):
+            start = time.perf_counter()
+            scores = model.score(*sides(pairs))
+            timings.append(time.perf_counter() - start)
+        report("samesay", name, sorted(timings)[1], scores)
         with tempfile.TemporaryDirectory() as folder:
             write_table(
                 file := Path(folder, "pairs.csv"),
@@ -110,11 +115,9 @@ def main():
     parser.add_argument("step", choices=["tune", "compare", "startup"])
     parser.add_argument("--model", default="fast")
     parser.add_argument("--backends", nargs="*", default=["bf16", "onnx int8", "openvino", "openvino int8"])
-    parser.add_argument(
-        "--batches", nargs="+", type=int, default=[8, 16, 32, 128], help="compare takes the first"
-    )
+    parser.add_argument("--batches", nargs="+", type=int, default=[8, 16, 32, 64])
     parser.add_argument("--sets", nargs="+", default=["KorSTS", "KLUE", "STS-B"])
-    parser.add_argument("--stride", type=int, default=3, help="tune on every Nth dev pair")
+    parser.add_argument("--stride", type=int, default=4, help="tune on every Nth dev pair")
     parser.add_argument(
         "--backends-python", default=sys.executable, help="one that has the ONNX and OpenVINO extras"
     )

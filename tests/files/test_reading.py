@@ -345,7 +345,12 @@ def test_long_rows_come_in_smaller_chunks(monkeypatch):
 
 
 def test_utf8_with_a_few_symbols_is_not_taken_for_windows_1252(read):
-    rows = [["text", "label"], ["Why the 1£ fee?", "fee"], ["I was charged €1", "fee"], ["A £1 charge", "fee"]]
+    rows = [
+        ["text", "label"],
+        ["Why the 1£ fee?", "fee"],
+        ["I was charged €1", "fee"],
+        ["A £1 charge", "fee"],
+    ]
     assert read(saved(rows).encode()).rows == read(saved(rows).encode("utf-16")).rows
 
 

@@ -98,8 +98,9 @@ def _arrays(prepared: Prepared) -> alignment.Texts:
 
 def _as_bytes(vectors: np.ndarray) -> np.ndarray:
     """Only directions matter, so each vector gets the full range of a byte and its scale is dropped."""
-    peaks = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-12)
-    return np.rint(vectors * (127 / peaks)).astype(np.int8)
+    scratch = np.abs(vectors)
+    np.multiply(vectors, 127 / np.maximum(scratch.max(axis=1, keepdims=True), 1e-12), out=scratch)
+    return np.rint(scratch, out=scratch).astype(np.int8)
 
 
 def _tags(text: str, pieces: Pieces) -> list[int]:
