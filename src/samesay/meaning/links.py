@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
@@ -51,13 +52,15 @@ def link_words(
     spelt = [texts[word >= len(lefts)][start].isalnum() for word, (start, _) in enumerate(words)]
     partners: dict[int, set[int]] = defaultdict(set)
     matches = []
-    for (ours, theirs), vote in sorted(votes.items(), key=lambda entry: -entry[1]):
+    # Words pair off one to one before any joins its neighbour's link.
+    ranked = sorted(votes.items(), key=lambda entry: -entry[1])
+    for joining, ((ours, theirs), vote) in product((False, True), ranked):
         if {ours, theirs} & telling or (partners[ours] and partners[theirs]):
             continue
         score = float(np.clip(vectors[ours] @ vectors[theirs], 0, 1))
         taken, free = (ours, theirs) if partners[ours] else (theirs, ours)
         if partners[taken]:
-            linked = score >= _LEAST_TO_JOIN and bool(partners[taken] & {free - 1, free + 1})
+            linked = joining and score >= _LEAST_TO_JOIN and bool(partners[taken] & {free - 1, free + 1})
         else:
             linked = vote == np.inf or min(vote, score) >= _LEAST_FOR_LINK
         if linked and (spelt[ours] == spelt[theirs] or score >= _LEAST_TO_JOIN):
