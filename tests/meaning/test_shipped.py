@@ -53,3 +53,12 @@ def test_korsts_dev_floor(model, data):
     result = evaluate(*read_rated_pairs(data / "korsts" / "sts-dev.tsv"), model)
     assert result.spearman > {"fast": 0.855, "accurate": 0.865}[model.name]
     assert result.mae < 0.125
+
+
+def test_penalties_fade_in_long_texts(fast):
+    days = [
+        f"On day {day} the crew {'did not sail' if day % 3 else 'sailed'} to port {day * 7}."
+        for day in range(99)
+    ]
+    parts = fast.explain(" ".join(days[:80]), " ".join(reversed(days[20:]))).parts
+    assert -0.15 < sum(share for share in parts.values() if share < 0) < 0

@@ -23,6 +23,13 @@ FEATURES = (
     "numbers",  # 1 if each has a number that the other lacks.
     "extra_number",  # 1 if either has.
 )
+PENALTIES = {"word order": "reordered", "negation": "negation", "numbers": "numbers"}
+"""Each penalty, and the feature that it is proportional to."""
+
+TRIGGERS = [FEATURES.index(feature) for feature in PENALTIES.values()]
+# Penalties were fitted on sentences. Longer texts nearly always set them off, and for a smaller part.
+_MOST_PIECES_OF_SENTENCES = 256
+
 VERSION = 1
 """Part of a model's identity. Raise it when `describe` changes, so that saved indexes are prepared again."""
 
@@ -88,6 +95,8 @@ def pair_features(
     # Masks that are equal for different numbers, as full ones are, count as a conflict too.
     features[:, -2] = differ & (only_ours == only_theirs)
     features[:, -1] = differ
+    fade = np.minimum(_MOST_PIECES_OF_SENTENCES / np.maximum(our_pieces + their_pieces, 1), 1)
+    features[:, TRIGGERS] *= fade[:, None]
     return features
 
 

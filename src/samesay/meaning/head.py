@@ -6,13 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from samesay.meaning.features import FEATURES
+from samesay.meaning.features import FEATURES, PENALTIES, TRIGGERS
 
 BLENDED = ("sentence", "alignment", "coverage", "shared")
-PENALTIES = {"word order": "reordered", "negation": "negation", "numbers": "numbers"}
-"""Each penalty, and the feature without which it is 0."""
-
-_TRIGGERS = [FEATURES.index(feature) for feature in PENALTIES.values()]
 
 
 @dataclass(frozen=True)
@@ -57,9 +53,11 @@ class Head:
         return np.interp(blended, np.linspace(0, 1, len(self.calibration)), self.calibration)
 
     def penalties(self, features: np.ndarray) -> np.ndarray:
-        penalties = features[:, _TRIGGERS].astype(np.float64)
+        penalties = features[:, TRIGGERS].astype(np.float64)
         due = penalties.any(axis=1)
-        hidden = np.tanh(features[due] @ self.hidden[:-1] + self.hidden[-1])
+        inputs = features[due]
+        inputs[:, TRIGGERS] = penalties[due] > 0  # The network knows them only unfaded.
+        hidden = np.tanh(inputs @ self.hidden[:-1] + self.hidden[-1])
         penalties[due] *= (1 + np.tanh((hidden @ self.output[:-1] + self.output[-1]) / 2)) / 2
         return penalties
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from samesay.meaning.features import FEATURES
-from samesay.meaning.head import BLENDED, PENALTIES, Head
+from samesay.meaning.features import FEATURES, PENALTIES
+from samesay.meaning.head import BLENDED, Head
 from samesay.meaning.hybrid import Hybrid
 from samesay.measure import Progress
 from samesay.training.examples import Pair
