@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from samesay.errors import InputError
-from samesay.evaluation import evaluate, evaluating, read_rated_pairs
+from samesay.evaluation import evaluate, read_rated_pairs
 from samesay.measure import Measure
 from samesay.prepared import Prepared
 
@@ -25,7 +25,7 @@ class Product(Measure):
 
 
 def test_errors_and_worst_pairs_across_chunks(monkeypatch):
-    monkeypatch.setattr(evaluating, "CHUNK_ROWS", 3)
+    monkeypatch.setattr("samesay.measure._CHARACTERS_AT_ONCE", 20)
     counts, ratings = [], pd.Series([1, 5, 3, 4], index=[9, 8, 7, 6])
     found = evaluate([".2", ".5", ".6", ".9"], ["1"] * 4, ratings, Product(), worst=2, progress=counts.append)
     assert (found.pairs, found.auc, sum(counts)) == (4, None, 8)
