@@ -68,10 +68,6 @@ def _session(graph: Path | bytes) -> InferenceSession:
     options = SessionOptions()
     # Each thread runs batches of its own, which is quicker than sharing out every operation.
     options.intra_op_num_threads = 1
-    # The arena hands one thread's freed buffers to another, which costs a sixth of the time where their
-    # cores share no cache. Once glibc has freed a block this large, it keeps and reuses smaller ones itself.
-    options.enable_cpu_mem_arena = False
-    np.empty(30 << 20, np.uint8)
     options.log_severity_level = 4
     # The graph is written as it should run; the runtime's fusions are slower on a CPU.
     options.graph_optimization_level = GraphOptimizationLevel.ORT_DISABLE_ALL
