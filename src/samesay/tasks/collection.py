@@ -1,22 +1,32 @@
 """Texts prepared once, for any number of tasks."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral, Real
-from typing import Self
+from typing import Protocol, Self
 
 import numpy as np
 
 from samesay.errors import InputError, ModelError
 from samesay.measure import Measure, Progress, ignore_progress
 from samesay.models import DEFAULT_MODEL, ModelLike, resolve
-from samesay.parallel import map_threads, thread_count
+from samesay.parallel import Item, Result, map_threads, thread_count
 from samesay.prepared import Prepared, Ragged
 from samesay.text import check_texts, distinct_texts
 
 KEY_SCALE = 127
 _KEYS_AT_ONCE = 1024
+
+
+class Workers(Protocol):
+    """Other processes, each with a copy of a task's model, that take over its work on single texts."""
+
+    def prepare(self, texts: Sequence[str], progress: Progress) -> Prepared:
+        """What the model's own `prepare` would give."""
+
+    def map(self, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+        """The built-in `map`, for a function that can be pickled and needs no model."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,14 +45,19 @@ class Collection:
 
     @classmethod
     def build(
-        cls, texts: Iterable[str], model: ModelLike = DEFAULT_MODEL, *, progress: Progress | None = None
+        cls,
+        texts: Iterable[str],
+        model: ModelLike = DEFAULT_MODEL,
+        *,
+        progress: Progress | None = None,
+        workers: Workers | None = None,
     ) -> Self:
         """Prepare the texts. `progress` is called with counts of texts."""
         rows = check_texts(texts)
         distinct, entries = distinct_texts(rows)
         measure, report = resolve(model), progress or ignore_progress
         report(len(rows) - len(distinct))
-        return cls(measure, rows, np.array(entries, np.int64), measure.prepare(distinct, report))
+        return cls(measure, rows, np.array(entries, np.int64), (workers or measure).prepare(distinct, report))
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
@@ -117,7 +132,11 @@ def _window(prepared: Prepared, start: int, stop: int) -> Prepared:
 
 
 def collect(
-    model: ModelLike | None, progress: Progress | None, **given: Iterable[str]
+    model: ModelLike | None,
+    progress: Progress | None,
+    workers: Workers | None = None,
+    /,
+    **given: Iterable[str],
 ) -> tuple[Collection, ...]:
     """A task's arguments as collections of one model: `model`, else any collection's, else the default."""
     checked = {
@@ -132,7 +151,7 @@ def collect(
         if texts.model.identity != measure.identity:
             raise ModelError(f"`{name}` was prepared by {texts.model!r}, not by {measure!r}.")
     return tuple(
-        ready[name] if name in ready else Collection.build(texts, measure, progress=progress)
+        ready[name] if name in ready else Collection.build(texts, measure, progress=progress, workers=workers)
         for name, texts in checked.items()
     )
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from samesay.measure import Progress, ignore_progress
 from samesay.models import DEFAULT_MODEL, ModelLike, resolve
-from samesay.tasks.collection import Collection, check_threshold, collect
+from samesay.tasks.collection import Collection, Workers, check_threshold, collect
 from samesay.tasks.guard import find_difference, find_loners
 from samesay.tasks.leaders import BLOCK, Accept, Close, close_entries, follow_leaders
 from samesay.tasks.neighbours import finder_of
@@ -65,6 +65,7 @@ def dedupe(
     against: Iterable[str] | None = None,
     guard: bool = True,
     progress: Progress | None = None,
+    workers: Workers | None = None,
 ) -> Deduplication:
     """Keep the first of each group of texts that say the same. Empty texts are always kept.
 
@@ -76,20 +77,20 @@ def dedupe(
     threshold, report = check_threshold(threshold), progress or ignore_progress
     given = {"texts": texts} if against is None else {"texts": texts, "against": against}
     if any(isinstance(side, Collection) for side in given.values()):
-        return _dedupe(collect(model, progress, **given), threshold, guard, report)
+        return _dedupe(collect(model, progress, workers, **given), threshold, guard, report)
 
     sides = {name: check_texts(side, name) for name, side in given.items()}
     measure, size = resolve(DEFAULT_MODEL if model is None else model), len(sides["texts"])
     everything = [text for side in sides.values() for text in side]
     if not guard or len(everything) < SKIP_FROM:
         report(len(everything))
-        return _dedupe(collect(measure, progress, **sides), threshold, guard, report)
+        return _dedupe(collect(measure, progress, workers, **sides), threshold, guard, report)
 
     alone = find_loners(everything, report)
     report(int(alone.sum() + alone[:size].sum()))
     rows = [np.flatnonzero(~part).tolist() for part in np.split(alone, [size])[: len(sides)]]
     rest = {name: [sides[name][row] for row in some] for name, some in zip(sides, rows, strict=True)}
-    found = _dedupe(collect(measure, progress, **rest), threshold, guard, report)
+    found = _dedupe(collect(measure, progress, workers, **rest), threshold, guard, report)
 
     def placed(match: Match) -> Match:
         return replace(match, position=rows[0][match.position], kept_position=rows[-1][match.kept_position])
