@@ -1,0 +1,84 @@
+"""Imports point one way, and the base install holds what the source imports and no more."""
+
+import ast
+import re
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+SOURCE = ROOT / "src" / "samesay"
+
+# A part may import only from the lines below its own.
+LAYERS = [
+    "__init__ __main__",
+    "cli",
+    "server distributed",
+    "tasks training",
+    "evaluation",
+    "models",
+    "meaning structure blend",
+    "encoders",
+    "measure drawing",
+    "explanation files prepared",
+    "text parallel",
+    "errors __version__",
+]
+DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}
+# Both are made inside a function, so that loading the lower part never loads the higher.
+UPWARD = {
+    ("explanation.py", "drawing"),  # An explanation draws itself.
+    ("models.py", "training"),  # The paper's networks load as any model does, but need torch.
+}
+
+# Where an extra may be imported, and what it brings besides the packages that it lists.
+EXTRAS = {
+    "plot": ("evaluation/plot.py", set()),
+    "ray": ("distributed/", {"pyarrow"}),
+    "serve": ("server/", {"pydantic", "starlette"}),
+    "train": ("training/", set()),
+}
+
+
+def imports():
+    """Each file, a dotted name that it imports, and whether it does so as it loads."""
+    for path in SOURCE.rglob("*.py"):
+        module, file = ast.parse(path.read_bytes()), path.relative_to(SOURCE).as_posix()
+        for node in ast.walk(module):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                assert not getattr(node, "level", 0), f"{file} has a relative import"
+                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                for alias in node.names:
+                    yield file, prefix + alias.name, node in module.body
+
+
+def test_imports_point_one_way():
+    upward = set()
+    for file, name, on_loading in imports():
+        if name.startswith("samesay."):
+            ours, theirs = re.split(r"[/.]", file)[0], name.split(".")[1]
+            if ours != theirs and DEPTH[ours] >= DEPTH[theirs]:
+                assert not on_loading, f"{file} imports {name}"
+                upward.add((file, theirs))
+    assert upward == UPWARD
+
+
+def names_of(requirements):
+    return {re.match(r"[\w.-]+", line)[0].lower().replace("_", "-") for line in requirements}
+
+
+def test_dependencies_are_what_the_source_imports():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    base = names_of(project["dependencies"])
+    providers, used = packages_distributions(), set()
+    for file, name, _ in imports():
+        if (package := name.split(".")[0]) not in {"samesay", *sys.stdlib_module_names}:
+            allowed = set(base)
+            for extra, (home, brought) in EXTRAS.items():
+                if file.startswith(home):
+                    allowed |= names_of(project["optional-dependencies"][extra]) | brought
+            found = names_of(providers.get(package, [package]))
+            assert found & allowed, f"{file} imports {package}, which its users may not have"
+            used |= found
+    assert base - used == set()
