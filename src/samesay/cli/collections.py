@@ -1,6 +1,7 @@
 """What the commands for collections share."""
 
 import warnings
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,12 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from samesay.cli.console import note, progress_bar
+from samesay.cli.distributing import Cluster, open_all
 from samesay.cli.options import FileOptions, ModelOptions
 
 if TYPE_CHECKING:
     from samesay.files.table import Table
     from samesay.measure import Measure
-    from samesay.tasks.collection import Collection
+    from samesay.tasks.collection import Collection, Workers
     from samesay.tasks.index import Index
 
 TextFile = Annotated[Path, typer.Argument(metavar="FILE", help="A table of texts, or - for standard input.")]
@@ -34,14 +36,40 @@ def sheet_option(flag: str) -> Any:
 
 def read_texts(files: FileOptions, path: Path, text: str | None) -> tuple["Table", int, list[str]]:
     """A table, its column of texts, and those texts."""
+    table = files.read(path, text)
+    column = _text_column(table, text)
+    return table, column, table.texts(column)
+
+
+def read_shards(
+    files: FileOptions, path: Path, text: str | None
+) -> tuple["Table", int, list[str], list[str] | None]:
+    """`read_texts` that also takes a folder or a glob, and then gives the shard of each row."""
+    from samesay.distributed.shards import is_sharded
+    from samesay.files.reading import TableFile
+
+    if not is_sharded(path):
+        return *read_texts(files, path, text), None
+    file = open_all(files, path, text)
+    column, texts, shards = _text_column(file.head, text), [], []
+
+    def chunks(rows: int) -> Iterator["Table"]:
+        # Only a chunk knows its shard, so a bad cell must be found here.
+        for chunk in file.chunks(rows):
+            texts.extend(chunk.texts(column))
+            shards.extend([chunk.name] * len(chunk))
+            yield chunk
+
+    return TableFile(file.name, chunks, []).read(), column, texts, shards
+
+
+def _text_column(table: "Table", text: str | None) -> int:
     from samesay.files.columns import find_text
 
-    table = files.read(path, text)
     column = find_text(table, text)
-    texts = table.texts(column)
     if text is None and len(table.columns) > 1:
         note(f"{table.name}: the texts are in '{table.keys[column]}'.")
-    return table, column, texts
+    return column
 
 
 def on_sheet(files: FileOptions, sheet: str | None) -> FileOptions:
@@ -58,14 +86,18 @@ def check_room(table: "Table", *outputs: Path | None) -> None:
         check_fits(table)
 
 
-def prepare(texts: list[str], measure: "Measure", description: str = "Reading texts") -> "Collection":
+def prepare(
+    texts: list[str], measure: "Measure", description: str = "Reading texts", workers: "Workers | None" = None
+) -> "Collection":
     from samesay.tasks.collection import Collection
 
     with progress_bar(description, len(texts)) as advance:
-        return Collection.build(texts, measure, progress=advance)
+        return Collection.build(texts, measure, progress=advance, workers=workers)
 
 
-def load_index(folder: Path, model: ModelOptions, rebuild: bool = False) -> "Index":
+def load_index(
+    folder: Path, model: ModelOptions, rebuild: bool = False, cluster: Cluster | None = None
+) -> "Index":
     """A saved index, with its own model unless the options ask for one."""
     from samesay.tasks.index import Index
     from samesay.tasks.stored import describe_index, saved_model
@@ -74,6 +106,9 @@ def load_index(folder: Path, model: ModelOptions, rebuild: bool = False) -> "Ind
     name, size = describe_index(folder)
     own = model == ModelOptions(threads=model.threads)
     measure = saved_model(folder, model.threads) if own else model.load(name)
+    workers = cluster.workers(measure) if cluster else None
     with warnings.catch_warnings(), progress_bar("Opening the index", size) as advance:
         warnings.showwarning = lambda message, *_, **__: note(str(message))
-        return Index.load(folder, measure, rebuild=rebuild, progress=advance)
+        return Index.load(
+            folder, measure, rebuild=rebuild, progress=advance, **({"workers": workers} if workers else {})
+        )

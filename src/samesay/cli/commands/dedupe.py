@@ -1,26 +1,35 @@
 """`samesay dedupe`: a table without its repeats, and a report of them."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from samesay.cli.collections import (
-    TextFile,
     check_room,
     on_sheet,
-    read_texts,
+    read_shards,
     sheet_option,
     threshold_option,
 )
 from samesay.cli.console import emit_table, note, progress_bar, say_json
+from samesay.cli.distributing import RayAddress, open_cluster
 from samesay.cli.options import FileOptions, Json, ModelOptions, Out, TextColumn, column_option
+
+if TYPE_CHECKING:
+    from samesay.files.table import Table
+    from samesay.tasks.deduping import Deduplication
 
 
 def command(
     model: ModelOptions,
     files: FileOptions,
-    file: TextFile,
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE", help="A table of texts, a folder or glob of shards, or - for standard input."
+        ),
+    ],
     out: Out = None,
     report: Annotated[
         Path | None,
@@ -41,35 +50,49 @@ def command(
     ] = None,
     against_text: Annotated[str | None, column_option("--against-text", "texts in --against")] = None,
     against_sheet: Annotated[str | None, sheet_option("--against")] = None,
+    ray: RayAddress = None,
     json: Json = False,
 ) -> None:
     """Remove the rows that say the same as an earlier row, or as a row of another table."""
     if against is None and (against_text or against_sheet):
         raise typer.BadParameter("--against-text and --against-sheet go with --against FILE.")
+    from samesay.distributed.shards import find_shards
     from samesay.files.writing import check_output, write_table
     from samesay.tasks.deduping import DEFAULT_THRESHOLD, dedupe
     from samesay.tasks.tables import dedupe_report
 
-    check_output(out, file, against)
+    inputs = find_shards(file) + (find_shards(against) if against else [])
+    check_output(out, *inputs)
     report = report or _beside(out)
-    check_output(report, file, against)
+    check_output(report, *inputs)
     if out is not None and report is not None and out.resolve() == report.resolve():
         raise typer.BadParameter("--out and --report must be different files.")
-    table, column, texts = read_texts(files, file, text)
-    check_room(table, out, report)
-    keepers, keepers_column, others = (
-        (table, column, None)
-        if against is None
-        else read_texts(on_sheet(files, against_sheet), against, against_text or text)
-    )
+    with open_cluster(ray, model) as cluster:
+        table, column, texts, shards = read_shards(files, file, text)
+        check_room(table, out, report)
+        keepers, keepers_column, others, keepers_shards = (
+            (table, column, None, shards)
+            if against is None
+            else read_shards(on_sheet(files, against_sheet), against, against_text or text)
+        )
 
-    measure, threshold = model.load(), DEFAULT_THRESHOLD if threshold is None else threshold
-    with progress_bar("Reading, preparing and comparing", 3 * len(texts) + 2 * len(others or [])) as advance:
-        result = dedupe(texts, measure, threshold=threshold, against=others, guard=guard, progress=advance)
+        measure, threshold = cluster.model.load(), DEFAULT_THRESHOLD if threshold is None else threshold
+        workers, steps = cluster.workers(measure), 3 * len(texts) + 2 * len(others or [])
+        with progress_bar("Reading, preparing and comparing", steps) as advance:
+            result = dedupe(
+                texts,
+                measure,
+                threshold=threshold,
+                against=others,
+                guard=guard,
+                progress=advance,
+                workers=workers,
+            )
 
     # The report comes first, so that no row is ever gone without its record.
     if report is not None:
-        write_table(report, dedupe_report(table, result, keepers, keepers_column))
+        rows = dedupe_report(table, result, keepers, keepers_column)
+        write_table(report, _with_shards(rows, result, shards, keepers_shards))
     if out is not None or not json:
         emit_table(table.take(result.kept), out)
     note(f"Kept {len(result.kept):,} of {len(table):,} rows and removed {len(result.removed):,}.")
@@ -86,6 +109,18 @@ def command(
                 "report": report and str(report),
             }
         )
+
+
+def _with_shards(
+    report: "Table", result: "Deduplication", shards: list[str] | None, keepers: list[str] | None
+) -> "Table":
+    """Each shard numbers its own rows, so the report must name the shards too."""
+    if shards:
+        report = report.with_columns({"shard": shards})
+    if keepers:
+        kept = {match.position: keepers[match.kept_position] for match in [*result.removed, *result.spared]}
+        report = report.with_columns({"kept_shard": map(kept.get, range(len(report)))})
+    return report
 
 
 def _beside(out: Path | None) -> Path | None:

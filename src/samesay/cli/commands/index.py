@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from samesay.cli.collections import load_index, prepare, read_texts
+from samesay.cli.collections import load_index, prepare, read_shards
 from samesay.cli.console import note, say_json
+from samesay.cli.distributing import RayAddress, open_cluster
 from samesay.cli.options import FileOptions, Json, ModelOptions, TextColumn
 
 
@@ -16,7 +17,9 @@ def command(
     file: Annotated[
         Path,
         typer.Argument(
-            metavar="FILE", help="A table of texts, - for standard input, or a saved index to save anew."
+            metavar="FILE",
+            help="A table of texts, a folder or glob of shards, - for standard input, "
+            "or a saved index to save anew.",
         ),
     ],
     out: Annotated[Path, typer.Option("--out", metavar="FOLDER", help="Where to save the index.")],
@@ -30,6 +33,7 @@ def command(
             "--remove", metavar="POSITION", help="Leave this text of a saved index out; repeatable."
         ),
     ] = None,
+    ray: RayAddress = None,
     json: Json = False,
 ) -> None:
     """Save the texts of a table, with their other columns, for searching."""
@@ -43,16 +47,24 @@ def command(
     if saved_kind(file.expanduser()):
         if add:
             raise typer.BadParameter("--add takes a table, not a saved index.")
-        index = load_index(file, model, rebuild=model != ModelOptions(threads=model.threads))
+        with open_cluster(ray, model) as cluster:
+            rebuild = model != ModelOptions(threads=model.threads)
+            index = load_index(file, cluster.model, rebuild, cluster)
         index.remove(remove or [])
     elif remove:
         raise typer.BadParameter(
             "--remove goes with a saved index: samesay index FOLDER --out FOLDER --remove 3"
         )
     else:
-        table, column, texts = read_texts(files, file, text)
-        index = load_index(out, model) if add else Index.build([], model.load())
-        index.add(prepare(texts, index.model), records=other_columns(table, column))
+        with open_cluster(ray, model) as cluster:
+            table, column, texts, _ = read_shards(files, file, text)
+            index = (
+                load_index(out, cluster.model, cluster=cluster)
+                if add
+                else Index.build([], cluster.model.load())
+            )
+            collection = prepare(texts, index.model, workers=cluster.workers(index.model))
+        index.add(collection, records=other_columns(table, column))
     index.save(out)
     note(f"Saved an index of {len(index):,} texts to {out}.")
     if json:

@@ -2,19 +2,21 @@
 
 import math
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import closing, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from samesay.cli.console import emit_table, note, progress_bar, say, say_json
+from samesay.cli.distributing import Cluster, RayAddress, open_all, open_cluster
 from samesay.cli.options import FileOptions, Json, LeftColumn, ModelOptions, Out, RightColumn, text_argument
 
 if TYPE_CHECKING:
     from samesay.files.reading import TableFile
     from samesay.files.table import Table
-    from samesay.measure import Measure
+    from samesay.measure import Measure, Progress
 
 
 def command(
@@ -24,21 +26,26 @@ def command(
     second: Annotated[str | None, text_argument("The second text.")] = None,
     pairs: Annotated[
         Path | None,
-        typer.Option("--pairs", metavar="FILE", help="A table of pairs, or - for standard input."),
+        typer.Option(
+            "--pairs",
+            metavar="FILE",
+            help="A table of pairs, a folder or glob of shards, or - for standard input.",
+        ),
     ] = None,
     out: Out = None,
     left: LeftColumn = None,
     right: RightColumn = None,
+    ray: RayAddress = None,
     json: Json = False,
 ) -> None:
     """Score two texts, or each pair of a file, from 0 to 1."""
     if pairs is not None and first is None:
-        _score_file(pairs, out, left, right, model, files, json)
+        _score_file(pairs, out, left, right, model, files, ray, json)
         return
     if pairs is not None or first is None or second is None:
         raise typer.BadParameter("give either two texts, each in quotes, or --pairs FILE.")
-    if out or left or right or files != FileOptions():
-        raise typer.BadParameter("--out and the options for reading a file go with --pairs FILE.")
+    if out or left or right or ray is not None or files != FileOptions():
+        raise typer.BadParameter("--out, --ray and the options for reading a file go with --pairs FILE.")
     from samesay.text import check_text
 
     first, second = check_text(first, "The first text"), check_text(second, "The second text")
@@ -57,17 +64,29 @@ def _score_file(
     right: str | None,
     model: ModelOptions,
     files: FileOptions,
+    ray: str | None,
     json: bool,
 ) -> None:
+    from samesay.distributed import parts
+    from samesay.distributed.shards import find_shards, is_sharded
     from samesay.files.columns import find_pair
     from samesay.files.writing import check_output
 
-    check_output(out, path)
-    with files.open(path, left, right) as file:
+    shards, at_scale = find_shards(path), ray is not None or is_sharded(path)
+    folder = out if at_scale and out is not None and parts.names_folder(out) else None
+    if folder is None:
+        check_output(out, *shards)
+    else:
+        parts.check_folder(folder)
+    opened = nullcontext(open_all(files, path, left, right)) if at_scale else files.open(path, left, right)
+    with opened as file, open_cluster(ray, model) as cluster:
         columns = find_pair(file.head, left, right)
-        total = _check_rows(file, columns, out)
-        with closing(_scored(file, columns, model.load(), total)) as chunks:
-            emit_table(chunks, out, json)
+        total = _check_rows(file, columns, None if folder else out)
+        with closing(_scored(file, columns, cluster, total)) as chunks:
+            if folder is None:
+                emit_table(chunks, out, json)
+            else:
+                parts.write_parts(folder, chunks, parts.part_suffix(shards[0]))
     if out is not None:
         first, second = (file.head.keys[column] for column in columns)
         note(f"Scored {total:,} pairs of '{first}' and '{second}' into {out}.")
@@ -80,28 +99,44 @@ def _check_rows(file: "TableFile", columns: tuple[int, int], out: Path | None) -
     from samesay.files.workbook import check_fits
     from samesay.files.writing import output_format
 
-    total = empty = first_empty = 0
-    for chunk in file.chunks():
-        for number, left, right in zip(chunk.numbers, *map(chunk.texts, columns), strict=True):
-            if not left.strip() or not right.strip():
-                empty, first_empty = empty + 1, first_empty or number
-        if out is not None and output_format(out) == ".xlsx":
-            check_fits(chunk, total)
-        total += len(chunk)
+    total, empty, first_empty = 0, 0, ""
+    with progress_bar("Checking rows") as advance:
+        for chunk in file.chunks():
+            shard = "" if chunk.name == file.name else f" of {chunk.name}"
+            for number, left, right in zip(chunk.numbers, *map(chunk.texts, columns), strict=True):
+                if not left.strip() or not right.strip():
+                    empty, first_empty = empty + 1, first_empty or f"row {number}{shard}"
+            if out is not None and output_format(out) == ".xlsx":
+                check_fits(chunk, total)
+            total += len(chunk)
+            advance(len(chunk))
     if empty:
-        note(f"{file.name}: a text is empty in {empty:,} of the rows, first in row {first_empty}.")
+        note(f"{file.name}: a text is empty in {empty:,} of the rows, first in {first_empty}.")
     return total
 
 
 def _scored(
-    file: "TableFile", columns: tuple[int, int], measure: "Measure", total: int
+    file: "TableFile", columns: tuple[int, int], cluster: Cluster, total: int
 ) -> Generator["Table", None, None]:
+    measure = cluster.model.load()
+    workers = cluster.workers(measure)
     with progress_bar("Scoring pairs", total) as advance:
-        for chunk in file.chunks():
-            lefts, rights = map(chunk.texts, columns)
-            scores = measure.score(lefts, rights, advance)
-            # Two empty cells are no pair, and a score of 1 would pass them off as a match.
-            scores[
-                [not (left.strip() or right.strip()) for left, right in zip(lefts, rights, strict=True)]
-            ] = math.nan
-            yield chunk.with_columns({"score": scores})
+        if workers is None:
+            yield from (_with_scores(measure, chunk, columns, advance) for chunk in file.chunks())
+            return
+        with closing(workers.map_rows(partial(_with_scores, columns=columns), file, total)) as chunks:
+            for chunk in chunks:
+                advance(len(chunk))
+                yield chunk
+
+
+def _with_scores(
+    measure: "Measure", chunk: "Table", columns: tuple[int, int], progress: "Progress | None" = None
+) -> "Table":
+    lefts, rights = map(chunk.texts, columns)
+    scores = measure.score(lefts, rights, progress)
+    # Two empty cells are no pair, and a score of 1 would pass them off as a match.
+    scores[[not (left.strip() or right.strip()) for left, right in zip(lefts, rights, strict=True)]] = (
+        math.nan
+    )
+    return chunk.with_columns({"score": scores})
