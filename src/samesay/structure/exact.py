@@ -9,19 +9,22 @@ from collections.abc import Iterator
 import numpy as np
 
 from samesay.structure.compiled import inlined, kernel
-from samesay.structure.features import FULL_LENGTH, phrase_terms, worth
+from samesay.structure.features import NO_LINKS, add_link, summed_terms, worth
 from samesay.structure.grid import LIKENESS, NEGATES, fill_grid, new_grid
 from samesay.structure.phrases import Phrase
 from samesay.structure.settings import Settings
+from samesay.structure.shapes import LINKS, LONGER, OUTLINES, REORDERED, STEPS, WIDEST
 
 BLOCK = 256
 """Longer texts are compared in blocks of at most this many words."""
 
-# From one link of a phrase to the next, in our text and in theirs: on, over a word, or back.
-# No word is linked twice, and a phrase never steps over a negation.
-STEPS = np.array([(1, 1), (1, 2), (2, 1), (1, -1)])
-MOST_LINKS = FULL_LENGTH
-_WIDEST = 2 * MOST_LINKS - 1
+_SHAPES = len(LINKS)
+# A phrase is coded as its shape, above this many bits for the word of theirs that its first link has.
+_WORD_BITS = 16
+
+
+# Unsigned indices spare compiled code a test for negative ones.
+_u = np.uint64
 
 
 @kernel
@@ -29,44 +32,47 @@ def _new_tables(size: int) -> tuple[np.ndarray, ...]:
     """`best[i, j]` is the most that our first `i` words are worth, with the sequence inside their first `j`.
 
     `moved[i, n]` is the most that our `n` words from `i` are worth as a moved phrase. Each has a twin that
-    records the phrase behind the number. The last table holds the links of the phrase being grown.
+    records the phrase behind the number. Then come the list of `_list_phrases`, and the sums of each.
     """
-    best, moved = np.empty((size + 1, size + 1), np.float32), np.empty((size, _WIDEST + 1), np.float32)
-    links = np.empty((MOST_LINKS, 6), np.int64)
-    return best, np.empty(best.shape, np.int64), moved, np.empty(moved.shape, np.int64), links
-
-
-# After the two words of a link: the next step to try from it, their first and last word so far, and the path.
-_NEXT, _FIRST, _LAST, _PATH = range(2, 6)
+    best, moved = np.empty((size + 1, size + 1), np.float32), np.empty((size, WIDEST + 1), np.float32)
+    listed, sums = np.empty((size * _SHAPES + 2, 2), np.uint32), np.empty((size * _SHAPES + 1, len(NO_LINKS)))
+    sums[0] = 0
+    return best, np.empty(best.shape, np.uint32), moved, np.empty(moved.shape, np.uint32), listed, sums
 
 
 @inlined
-def _grow(
-    grid: np.ndarray, facts: np.ndarray, side: int, height: int, width: int, links: np.ndarray, count: int
+def _decode(phrase: int) -> tuple[int, int]:
+    return np.int64(phrase) >> _WORD_BITS, np.int64(phrase) & (1 << _WORD_BITS) - 1
+
+
+@inlined
+def _list_phrases(
+    grid: np.ndarray, facts: np.ndarray, side: int, start: int, height: int, width: int, listed: np.ndarray
 ) -> int:
-    """Turn `links` into the next phrase from the same first link. Return its size, or 0 at the end."""
-    tip = min(count, MOST_LINKS - 1) - 1
-    while tip >= 0:
-        step = links[tip, _NEXT]
-        if step == len(STEPS):
-            tip -= 1
-            continue
-        links[tip, _NEXT] += 1
-        i, j = links[tip, 0] + STEPS[step, 0], links[tip, 1] + STEPS[step, 1]
-        if i >= height or not 0 <= j < width or grid[side, i, j, LIKENESS] == 0:
-            continue
-        barred = (STEPS[step, 0] == 2 and facts[side, i - 1, NEGATES] > 0) or (
-            STEPS[step, 1] == 2 and facts[1 - side, j - 1, NEGATES] > 0
-        )
-        for earlier in range(tip):
-            barred |= links[earlier, 1] == j
-        if not barred:
-            new = tip + 1
-            links[new, 0], links[new, 1], links[new, _NEXT] = i, j, 0
-            links[new, _FIRST], links[new, _LAST] = min(links[tip, _FIRST], j), max(links[tip, _LAST], j)
-            links[new, _PATH] = links[tip, _PATH] << 3 | step + 1
-            return new + 1
-    return 0
+    """List the phrases from our word `start`, each with the place of the one that it grew from.
+
+    Place 0 stands for no links. Returns the end of the list. Which words are linked cannot be predicted,
+    so nothing branches on it: every phrase is written down, and the list grows only if it exists.
+    """
+    done, end = 1, 1
+    for j in range(width):
+        listed[_u(end), 0], listed[_u(end), 1] = j, 0
+        end += grid[side, _u(start), _u(j), LIKENESS] > 0
+    while done < end:
+        shape, origin = _decode(listed[_u(done), 0])
+        i, j = start + OUTLINES[_u(shape), 0], origin + OUTLINES[_u(shape), 1]
+        for step in range(len(STEPS)):
+            ours, theirs, longer = i + STEPS[step, 0], j + STEPS[step, 1], LONGER[_u(shape), step]
+            exists = (longer > 0) & (ours < height) & (theirs >= 0) & (theirs < width)
+            exists &= grid[side, _u(min(ours, height - 1)), _u(min(max(theirs, 0), width - 1)), LIKENESS] > 0
+            if STEPS[step, 0] == 2:
+                exists &= facts[side, _u(min(i + 1, height - 1)), NEGATES] == 0
+            if STEPS[step, 1] == 2:
+                exists &= facts[1 - side, _u(min(j + 1, width - 1)), NEGATES] == 0
+            listed[_u(end), 0], listed[_u(end), 1] = longer << _WORD_BITS | origin, done
+            end += exists
+        done += 1
+    return end
 
 
 @inlined
@@ -78,38 +84,54 @@ def _divide(
     width: int,
     tables: tuple[np.ndarray, ...],
     settings: Settings,
+    record: bool,
 ) -> float:
-    best, best_phrase, moved, moved_phrase, links = tables
-    for i in range(height + 1):
-        for j in range(width + 1):
+    best, best_phrase, moved, moved_phrase, listed, sums = tables
+    for i in range(_u(height + 1)):
+        for j in range(_u(width + 1)):
             best[i, j] = 0
     for i in range(height):
-        for size in range(_WIDEST + 1):
-            moved[i, size] = 0
-        for j in range(width):
-            if grid[side, i, j, LIKENESS] == 0:
-                continue
-            links[0, 0], links[0, 1], links[0, _NEXT] = i, j, 0
-            links[0, _FIRST], links[0, _LAST], links[0, _PATH] = j, j, 0
-            count = 1
-            while count:
-                end, first, last = links[count - 1, 0], links[count - 1, _FIRST], links[count - 1, _LAST]
-                value = worth(phrase_terms(grid, facts, side, links, count, (i, end, first, last), settings))
-                phrase = links[count - 1, _PATH] << 16 | j
-                in_order, elsewhere = np.float32(best[i, first] + value), np.float32(settings.moved * value)
-                if in_order > best[end + 1, last + 1]:
-                    best[end + 1, last + 1], best_phrase[end + 1, last + 1] = in_order, phrase
-                if elsewhere > moved[i, end + 1 - i]:
-                    moved[i, end + 1 - i], moved_phrase[i, end + 1 - i] = elsewhere, phrase
-                count = _grow(grid, facts, side, height, width, links, count)
-        for size in range(1, min(_WIDEST, i + 1) + 1):
-            gain = moved[i + 1 - size, size]
-            if size == 1 or gain > 0:
-                for j in range(width + 1):
-                    best[i + 1, j] = max(best[i + 1, j], best[i + 1 - size, j] + gain)
-        for j in range(width):
-            best[i + 1, j + 1] = max(best[i + 1, j + 1], best[i + 1, j])
+        for size in range(WIDEST + 1):
+            moved[_u(i), size] = 0
+        for place in range(_u(1), _u(_list_phrases(grid, facts, side, i, height, width, listed))):
+            phrase, old = listed[place, 0], sums[listed[place, 1]]
+            shape, origin = _decode(phrase)
+            outline = OUTLINES[_u(shape)]
+            end, j, first, last = (
+                i + outline[0],
+                origin + outline[1],
+                origin + outline[2],
+                origin + outline[3],
+            )
+            shorter = (old[0], old[1], old[2], old[3], old[4], old[5], old[6], old[7], old[8], old[9])
+            new = add_link(shorter, grid, facts, side, (end, j), (outline[4], outline[5]), settings)
+            for k in range(len(new)):
+                sums[place, k] = new[k]
+            ends = (i, end, first, last)
+            value = worth(summed_terms(new, grid, side, outline[6], REORDERED[_u(shape)], ends, settings))
+
+            in_order, after = np.float32(best[_u(i), _u(first)] + value), (_u(end + 1), _u(last + 1))
+            elsewhere, span = np.float32(settings.moved * value), (_u(i), _u(end + 1 - i))
+            if record and in_order > best[after]:
+                best_phrase[after] = phrase
+            if record and elsewhere > moved[span]:
+                moved_phrase[span] = phrase
+            best[after], moved[span] = max(best[after], in_order), max(moved[span], elsewhere)
+        _finish_row(best, moved, i, width)
     return best[height, width]
+
+
+@inlined
+def _finish_row(best: np.ndarray, moved: np.ndarray, i: int, width: int) -> None:
+    """Our word `i` may also end a moved phrase, and any word may be left out."""
+    for size in range(2, min(WIDEST, i + 1) + 1):
+        gain = moved[_u(i + 1 - size), size]
+        if gain > 0:
+            for j in range(_u(width + 1)):
+                best[_u(i + 1), j] = max(best[_u(i + 1), j], best[_u(i + 1 - size), j] + gain)
+    gain, most = moved[_u(i), 1], np.float32(0)
+    for j in range(_u(width + 1)):
+        best[_u(i + 1), j] = most = max(most, max(best[_u(i + 1), j], best[_u(i), j] + gain))
 
 
 @kernel
@@ -132,7 +154,7 @@ def block_worths(
         fill_grid(grid, facts, left, right, block, senses, settings)
         for side in range(2):
             height, width = blocks[k, 1 + 2 * side], blocks[k, 3 - 2 * side]
-            worths[k, side] = _divide(grid, facts, side, height, width, tables, settings)
+            worths[k, side] = _divide(grid, facts, side, height, width, tables, settings, False)
     return worths
 
 
@@ -141,17 +163,17 @@ def phrases(
 ) -> Iterator[Phrase]:
     """The phrases behind `block_worths`, traced back through its tables."""
     tables = _new_tables(max(sizes))
-    best, best_phrase, moved, moved_phrase, _ = tables
+    best, best_phrase, moved, moved_phrase, _, _ = tables
     for side in range(2):
         i, j = sizes[side], sizes[1 - side]
-        _divide(grid, facts, side, i, j, tables, settings)
+        _divide(grid, facts, side, i, j, tables, settings, True)
         while best[i, j] > 0:
             if best[i, j] == best[i - 1, j]:
                 i -= 1
             elif j and best[i, j] == best[i, j - 1]:
                 j -= 1
             else:
-                spans = range(1, min(_WIDEST, i) + 1)
+                spans = range(1, min(WIDEST, i) + 1)
                 size = next((n for n in spans if best[i, j] == best[i - n, j] + moved[i - n, n]), 0)
                 links = _unpack(moved_phrase[i - size, size] if size else best_phrase[i, j], i - 1)
                 first, last = int(links[:, 1].min()), int(links[:, 1].max())
@@ -160,8 +182,5 @@ def phrases(
 
 
 def _unpack(phrase: int, our_last: int) -> np.ndarray:
-    """A recorded phrase is its steps, an octal digit each, above 16 bits for their first linked word."""
-    steps = [STEPS[int(digit) - 1] for digit in f"{phrase >> 16:o}".lstrip("0")]
-    links = np.cumsum([(0, phrase & 0xFFFF), *steps], axis=0)
-    links[:, 0] += our_last - links[-1, 0]
-    return links
+    shape, origin = _decode.py_func(phrase)
+    return LINKS[shape] + (our_last - LINKS[shape][-1, 0], origin)

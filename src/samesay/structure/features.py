@@ -24,6 +24,11 @@ TERMS = (
     "sentence entropy",
 )
 
+Sums = tuple[float, ...]
+"""What `add_link` adds up over the links of a phrase, so that a longer phrase costs only one link more."""
+
+NO_LINKS: Sums = (0.0,) * 10
+
 
 @inlined
 def boundary_match(before: float, after: float) -> float:
@@ -73,6 +78,69 @@ def sentence_entropy(likeness: float) -> float:
 
 
 @inlined
+def add_link(
+    sums: Sums,
+    grid: np.ndarray,
+    facts: np.ndarray,
+    side: int,
+    link: tuple[int, int],
+    step: tuple[int, int],
+    settings: Settings,
+) -> Sums:
+    """The sums of a phrase with one more link, `step` words on from its last. The first link's is (1, 1)."""
+    weight, matched, words, validity, existence, adjacent, distance, surprise, last_likeness, last_word = sums
+    i, j = np.uint64(link[0]), np.uint64(link[1])
+    likeness, ours = grid[side, i, j, LIKENESS], facts[side, i, WEIGHT]
+    mass = ours - settings.lighter_partner * max(ours - facts[1 - side, j, WEIGHT], 0.0)
+    # Two links hold together no better than the weaker of them.
+    bond = min(likeness, last_likeness)
+    joined, before = bond * (step[0] == 1), np.uint64(max(link[0] - 1, 0))
+    return (
+        weight + mass,
+        matched + mass * likeness,
+        words + likeness,
+        validity + joined * facts[side, before, FIT],
+        existence + joined * facts[side, before, FAMILIARITY],
+        adjacent + bond * adjacency(*step),
+        distance + word_distance(*step),
+        surprise + last_word,
+        np.float64(likeness),
+        np.float64(facts[side, i, SURPRISE]),
+    )
+
+
+@inlined
+def summed_terms(
+    sums: Sums,
+    grid: np.ndarray,
+    side: int,
+    count: int,
+    reordered: float,
+    ends: tuple[int, int, int, int],
+    settings: Settings,
+) -> tuple[float, ...]:
+    """`phrase_terms`, from the sums of the `count` links and their `reorder_cost`."""
+    weight, matched, words, validity, existence, adjacent, distance, surprise, _, _ = sums
+    each_join = matched / max(count - 1, 1)
+    boundary = boundary_match(
+        grid[side, np.uint64(ends[0]), np.uint64(ends[2]), BEFORE],
+        grid[side, np.uint64(ends[1]), np.uint64(ends[3]), AFTER],
+    )
+    return (
+        matched,
+        settings.boundary * matched * boundary,
+        settings.validity * each_join * validity,
+        settings.existence * each_join * existence,
+        settings.length * matched * phrase_length(words),
+        settings.adjacency * each_join * adjacent,
+        -settings.distance * each_join * distance,
+        -settings.reorder * matched * reordered,
+        -settings.phrase_entropy * matched * phrase_entropy(surprise),
+        -settings.sentence_entropy * weight * sentence_entropy(matched / weight),
+    )
+
+
+@inlined
 def phrase_terms(
     grid: np.ndarray,
     facts: np.ndarray,
@@ -87,42 +155,11 @@ def phrase_terms(
     `links[:count]` pairs our words, in order, with theirs. `ends` is the first and last word of our phrase,
     then of theirs.
     """
-    weight = matched = words = 0.0
-    validity = existence = adjacent = distance = surprise = 0.0
-    last_i = last_j = 0
-    last_likeness = 0.0
+    sums = NO_LINKS
     for k in range(count):
-        i, j = links[k, 0], links[k, 1]
-        likeness = grid[side, i, j, LIKENESS]
-        ours = facts[side, i, WEIGHT]
-        mass = ours - settings.lighter_partner * max(ours - facts[1 - side, j, WEIGHT], 0.0)
-        weight += mass
-        matched += mass * likeness
-        words += likeness
-        if k:
-            # Two links hold together no better than the weaker of them.
-            bond = min(likeness, last_likeness)
-            if i == last_i + 1:
-                validity += bond * facts[side, last_i, FIT]
-                existence += bond * facts[side, last_i, FAMILIARITY]
-            adjacent += bond * adjacency(i - last_i, j - last_j)
-            distance += word_distance(i - last_i, j - last_j)
-            surprise += facts[side, last_i, SURPRISE]
-        last_i, last_j, last_likeness = i, j, likeness
-    each_join = matched / max(count - 1, 1)
-    boundary = boundary_match(grid[side, ends[0], ends[2], BEFORE], grid[side, ends[1], ends[3], AFTER])
-    return (
-        matched,
-        settings.boundary * matched * boundary,
-        settings.validity * each_join * validity,
-        settings.existence * each_join * existence,
-        settings.length * matched * phrase_length(words),
-        settings.adjacency * each_join * adjacent,
-        -settings.distance * each_join * distance,
-        -settings.reorder * matched * reorder_cost(links, count),
-        -settings.phrase_entropy * matched * phrase_entropy(surprise),
-        -settings.sentence_entropy * weight * sentence_entropy(matched / weight),
-    )
+        step = (links[k, 0] - links[k - 1, 0], links[k, 1] - links[k - 1, 1]) if k else (1, 1)
+        sums = add_link(sums, grid, facts, side, (links[k, 0], links[k, 1]), step, settings)
+    return summed_terms(sums, grid, side, count, reorder_cost(links, count), ends, settings)
 
 
 @inlined

@@ -34,16 +34,22 @@ def pair_off(scores: np.ndarray, height: int, width: int, ordered: bool, pairs: 
                         row, column, least = i, j, loss
         if row < 0:
             return count
-        at = count
-        while at and pairs[at - 1, 0] > row:
-            pairs[at, 0], pairs[at, 1] = pairs[at - 1, 0], pairs[at - 1, 1]
-            at -= 1
-        pairs[at, 0], pairs[at, 1] = row, column
-        count += 1
+        count = _insert(pairs, count, row, column)
         for i in range(height):
             for j in range(width):
                 if i == row or j == column or (ordered and (i < row) != (j < column)):
                     scores[i, j] = 0
+
+
+@inlined
+def _insert(pairs: np.ndarray, count: int, row: int, column: int) -> int:
+    """Add a pair to the first `count`, which stay in the order of their rows. Return the new count."""
+    at = count
+    while at and pairs[at - 1, 0] > row:
+        pairs[at, 0], pairs[at, 1] = pairs[at - 1, 0], pairs[at - 1, 1]
+        at -= 1
+    pairs[at, 0], pairs[at, 1] = row, column
+    return count + 1
 
 
 @inlined
@@ -55,19 +61,28 @@ def _ruled_out(scores: np.ndarray, height: int, width: int, row: int, column: in
     return total
 
 
+@kernel
+def _rank_words(grid: np.ndarray, side: int, height: int, width: int, ranked: np.ndarray) -> None:
+    """List the pairs of words that are at all alike, the most alike first. A row of -1 ends the list."""
+    likeness = grid[side, :height, :width, LIKENESS].flatten()
+    cells = np.flatnonzero(likeness)
+    for rank, cell in enumerate(cells[np.argsort(-likeness[cells], kind="mergesort")]):
+        ranked[side, rank, 0], ranked[side, rank, 1] = divmod(cell, width)
+    ranked[side, len(cells), 0] = -1
+
+
 @inlined
-def _link_words(
-    grid: np.ndarray, side: int, ends: tuple[int, int, int, int], scores: np.ndarray, links: np.ndarray
-) -> int:
+def _link_words(ranked: np.ndarray, side: int, ends: tuple[int, int, int, int], links: np.ndarray) -> int:
     """Link the words of two phrases one to one, the most alike first."""
-    height, width = ends[1] + 1 - ends[0], ends[3] + 1 - ends[2]
-    for i in range(height):
-        for j in range(width):
-            scores[i, j] = grid[side, ends[0] + i, ends[2] + j, LIKENESS]
-    count = pair_off(scores, height, width, np.bool_(False), links)
-    for k in range(count):
-        links[k, 0] += ends[0]
-        links[k, 1] += ends[2]
+    # A bit for each word that is still free.
+    ours, theirs = (2 << ends[1]) - (1 << ends[0]), (2 << ends[3]) - (1 << ends[2])
+    count = rank = 0
+    while ours and theirs and ranked[side, rank, 0] >= 0:
+        i, j = ranked[side, rank, 0], ranked[side, rank, 1]
+        if (ours >> i) & (theirs >> j) & 1:
+            ours, theirs = ours ^ 1 << i, theirs ^ 1 << j
+            count = _insert(links, count, i, j)
+        rank += 1
     return count
 
 
@@ -77,11 +92,11 @@ def _pair_worth(
     facts: np.ndarray,
     side: int,
     ends: tuple[int, int, int, int],
-    scores: np.ndarray,
+    ranked: np.ndarray,
     links: np.ndarray,
     settings: Settings,
 ) -> float:
-    count = _link_words(grid, side, ends, scores, links)
+    count = _link_words(ranked, side, ends, links)
     return max(worth(phrase_terms(grid, facts, side, links, count, ends, settings)), 0.0) if count else 0.0
 
 
@@ -105,8 +120,8 @@ def _list_starts(breaks: int, size: int, starts: np.ndarray, text: int) -> int:
 @kernel
 def _new_tables() -> tuple[np.ndarray, ...]:
     known = np.empty((_SPANS, _SPANS, 2), np.float32)
-    scores, pairs = np.empty((2, BLOCK, BLOCK)), np.empty((2, BLOCK, 2), np.int64)
-    return known, scores[0], scores[1], pairs[0], pairs[1], np.empty((2, BLOCK + 1), np.int64)
+    ranked, pairs = np.empty((2, BLOCK * BLOCK + 1, 2), np.int64), np.empty((2, BLOCK, 2), np.int64)
+    return known, np.empty((BLOCK, BLOCK)), ranked, pairs[0], pairs[1], np.empty((2, BLOCK + 1), np.int64)
 
 
 @inlined
@@ -122,7 +137,7 @@ def _try_division(
     settings: Settings,
 ) -> tuple[float, float, int]:
     """What a division is worth to us and to them, and how many phrases it pairs; 0 if it is hopeless."""
-    known, phrase_scores, word_scores, pairs, links, starts = tables
+    known, phrase_scores, ranked, pairs, links, starts = tables
     height, width = _list_starts(breaks[0], sizes[0], starts, 0), _list_starts(breaks[1], sizes[1], starts, 1)
     at_best = 0.0
     for i in range(height):
@@ -132,10 +147,8 @@ def _try_division(
             ours, theirs = _span(ends[0], ends[1]), _span(ends[2], ends[3])
             if known[ours, theirs, 0] < 0:
                 turned = (ends[2], ends[3], ends[0], ends[1])
-                known[ours, theirs, 0] = _pair_worth(grid, facts, side, ends, word_scores, links, settings)
-                known[ours, theirs, 1] = _pair_worth(
-                    grid, facts, 1 - side, turned, word_scores, links, settings
-                )
+                known[ours, theirs, 0] = _pair_worth(grid, facts, side, ends, ranked, links, settings)
+                known[ours, theirs, 1] = _pair_worth(grid, facts, 1 - side, turned, ranked, links, settings)
             phrase_scores[i, j] = known[ours, theirs, 0] + known[ours, theirs, 1]
             row_best = max(row_best, phrase_scores[i, j])
         at_best += row_best
@@ -179,6 +192,8 @@ def _divide(
     side = _leading_side(grid, facts, height, width)
     sizes = (width, height) if side else (height, width)
     known = tables[0]
+    _rank_words(grid, side, sizes[0], sizes[1], tables[2])
+    _rank_words(grid, 1 - side, sizes[1], sizes[0], tables[2])
     for ours in range(_span(0, sizes[0])):
         for theirs in range(_span(0, sizes[1])):
             known[ours, theirs, 0] = -1
@@ -227,10 +242,10 @@ def phrases(
     """The phrases behind `block_worths`."""
     tables = _new_tables()
     leading, _, _, count = _divide(grid, facts, *sizes, ordered, tables, settings)
-    _, _, word_scores, pairs, links, starts = tables
+    _, _, ranked, pairs, links, starts = tables
     for i, j in pairs[:count]:
         ends = (int(starts[0, i]), int(starts[0, i + 1]) - 1, int(starts[1, j]), int(starts[1, j + 1]) - 1)
         for side, own_ends in ((leading, ends), (1 - leading, (*ends[2:], *ends[:2]))):
-            if _pair_worth(grid, facts, side, own_ends, word_scores, links, settings) > 0:
-                linked = _link_words(grid, side, own_ends, word_scores, links)
+            if _pair_worth(grid, facts, side, own_ends, ranked, links, settings) > 0:
+                linked = _link_words(ranked, side, own_ends, links)
                 yield Phrase(side, links[:linked].copy(), own_ends)
