@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import samesay
-from samesay.tasks import neighbours
-from samesay.tasks.scan import scan
+from samesay.prepared import Ragged
+from samesay.tasks import finders
+from samesay.tasks.scan import scan, scan_groups
 
 
 @given(
@@ -30,6 +31,36 @@ def test_threads_that_share_out_the_keys_agree_with_one():
     assert np.array_equal(scan(keys, keys[:3], 40, 1), scan(keys, keys[:3], 40, 3))
 
 
+@given(st.integers(0, 10**6), st.integers(0, 30), st.integers(1, 12), st.integers(1, 3))
+def test_a_query_reads_exactly_the_groups_that_it_chose(seed, asked, count, threads):
+    random = np.random.default_rng(seed)
+    keys, queries = (random.integers(-20, 20, (rows, 33), dtype=np.int8) for rows in (400, asked))
+    homes = random.permutation(np.arange(400) % 13)
+    groups = Ragged.from_lengths(np.argsort(homes), np.bincount(homes))
+    chosen = random.random((asked, 13)).argsort()[:, :3]
+    found, best = scan_groups(keys, groups, queries, chosen, count, threads)
+    for query, some, positions, products in zip(queries.astype(int), chosen, found, best, strict=True):
+        assert products.tolist() == sorted(keys[np.isin(homes, some)] @ query, reverse=True)[:count]
+        assert np.array_equal(keys[positions] @ query, products)
+        assert np.isin(homes[positions], some).all()
+        assert len(set(positions)) == count
+
+
+def test_cells_find_each_key_while_they_grow_whatever_the_threads(bags, topics, monkeypatch):
+    monkeypatch.setattr(finders, "CELLS_FROM", 200)
+    monkeypatch.setattr(finders, "_CELLS_READ", 4)
+    texts, answers = samesay.Collection.build(topics(100, 10)[0], bags), []
+    for threads in (1, 3):
+        monkeypatch.setattr(bags, "threads", threads)
+        finder, order = finders.CellFinder(texts), np.arange(1000)[::-1]
+        for stop in range(70, 1070, 70):
+            finder.add(order[stop - 70 : stop])
+            found, _ = finder.nearest(texts.keys[order[:stop]], 3)
+            assert np.array_equal(found[:, 0], order[:stop])
+        answers.append(found)
+    assert np.array_equal(*answers)
+
+
 @pytest.mark.parametrize(
     "task",
     [
@@ -38,10 +69,11 @@ def test_threads_that_share_out_the_keys_agree_with_one():
         lambda texts: samesay.cluster(texts, 120).labels,
     ],
 )
-def test_the_graph_of_large_collections_agrees_with_the_scan(task, bags, topics, monkeypatch):
+def test_the_cells_of_large_collections_agree_with_the_scan(task, bags, topics, monkeypatch):
     texts = samesay.Collection.build(topics(120, 9)[0], bags)
     exact = task(texts)
-    monkeypatch.setattr(neighbours, "GRAPH_FROM", 10)
+    monkeypatch.setattr(finders, "CELLS_FROM", 100)
+    monkeypatch.setattr(finders, "_CELLS_READ", 1)
     approximate = task(texts)
     assert approximate == task(texts)
     assert len(set(enumerate(exact)) & set(enumerate(approximate))) > 0.97 * len(exact) or (

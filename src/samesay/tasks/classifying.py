@@ -11,7 +11,8 @@ from samesay.errors import InputError
 from samesay.measure import Measure, Progress, ignore_progress
 from samesay.models import ModelLike
 from samesay.tasks.collection import Collection, check_count, check_threshold, collect
-from samesay.tasks.neighbours import best_matches, finder_of
+from samesay.tasks.finders import finder_of
+from samesay.tasks.neighbours import best_matches
 from samesay.tasks.searching import as_rows
 from samesay.tasks.voting import VOTERS, Ballots, fit_vote
 from samesay.text import check_texts, normalise

@@ -11,9 +11,10 @@ from samesay.measure import Progress, ignore_progress
 from samesay.models import ModelLike
 from samesay.prepared import Ragged
 from samesay.tasks.collection import Collection, check_count, check_threshold, collect
+from samesay.tasks.finders import finder_of
 from samesay.tasks.leaders import follow_leaders
 from samesay.tasks.linkage import divide
-from samesay.tasks.neighbours import best_matches, finder_of
+from samesay.tasks.neighbours import best_matches
 from samesay.text import check_texts, distinct_texts
 
 DEFAULT_THRESHOLD = 0.5

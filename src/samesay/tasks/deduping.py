@@ -9,9 +9,9 @@ import numpy as np
 from samesay.measure import Progress, ignore_progress
 from samesay.models import DEFAULT_MODEL, ModelLike, resolve
 from samesay.tasks.collection import Collection, Workers, check_threshold, collect
+from samesay.tasks.finders import finder_of
 from samesay.tasks.guard import find_difference, find_loners
 from samesay.tasks.leaders import BLOCK, Accept, Close, close_entries, follow_leaders
-from samesay.tasks.neighbours import finder_of
 from samesay.text import check_texts
 
 DEFAULT_THRESHOLD = 0.81

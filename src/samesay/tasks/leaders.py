@@ -8,7 +8,7 @@ import numpy as np
 
 from samesay.measure import Progress
 from samesay.tasks.collection import Collection
-from samesay.tasks.neighbours import Finder, finder_of, new_finder
+from samesay.tasks.finders import Finder, finder_of, new_finder
 
 BLOCK = 512
 _CANDIDATES = 24

@@ -1,86 +1,15 @@
-"""Likely matches by their keys, and the best of those by the full measure."""
+"""The best of the likely matches, by the full measure."""
 
 from collections.abc import Iterator
-from typing import Any, Protocol
 
 import numpy as np
 
-from samesay.tasks.collection import KEY_SCALE, Collection
-from samesay.tasks.scan import scan
-
-GRAPH_FROM = 50_000
-"""With this many keys and as many queries, building a graph costs less than scanning."""
+from samesay.tasks.collection import Collection
+from samesay.tasks.finders import Finder
 
 _FIRST_DEPTH, _DEEPEST = 64, 4096
 _QUERIES_AT_ONCE = 512
 _CANDIDATES_AT_ONCE = 1_000_000
-
-
-class Finder(Protocol):
-    """A growing set of one collection's entries."""
-
-    def add(self, entries: np.ndarray) -> None: ...
-
-    def nearest(self, queries: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-        """For each query key, up to `count` entries and the likeness of their keys (up to 1), best first."""
-
-
-class Scanner:
-    def __init__(self, collection: Collection) -> None:
-        self._collection = collection
-        self._keys = collection.keys[:0]
-        self._entries = np.empty(0, np.int64)
-
-    def add(self, entries: np.ndarray) -> None:
-        keys = self._collection.keys
-        whole = not len(self._entries) and np.array_equal(entries, np.arange(len(keys)))
-        self._keys = keys if whole else np.concatenate([self._keys, keys[entries]])
-        self._entries = np.concatenate([self._entries, entries])
-
-    def nearest(self, queries: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-        found, products = scan(self._keys, queries, count, self._collection.threads)
-        return self._entries[found], products / KEY_SCALE**2
-
-
-class Graph:
-    """An HNSW graph. It is built on one thread, so that every run gives the same result."""
-
-    def __init__(self, collection: Collection) -> None:
-        from usearch.index import Index
-
-        self._collection = collection
-        self._graph = Index(
-            ndim=collection.keys.shape[1], metric="cos", dtype="i8", expansion_add=40, expansion_search=32
-        )
-
-    def add(self, entries: np.ndarray) -> None:
-        if len(entries):
-            self._graph.add(entries, self._collection.keys[entries], threads=1)
-
-    def nearest(self, queries: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-        count = min(count, len(self._graph))
-        if not count or not len(queries):
-            return np.empty((len(queries), count), np.int64), np.empty((len(queries), count))
-        # One query would come back in another shape.
-        padded = queries if len(queries) > 1 else queries.repeat(2, axis=0)
-        matches: Any = self._graph.search(padded, count, threads=self._collection.threads)
-        # Where the graph reaches too few entries, its last stands in for the rest.
-        ranks = np.minimum(np.arange(count), matches.counts[:, None].astype(np.int64) - 1)
-        entries = np.take_along_axis(matches.keys, ranks, 1)[: len(queries)]
-        return entries.astype(np.int64), 1 - np.take_along_axis(matches.distances, ranks, 1)[: len(queries)]
-
-
-def new_finder(collection: Collection, size: int, queries: int) -> Finder:
-    """An empty finder that suits up to `size` entries and this many queries."""
-    return Graph(collection) if min(size, queries) >= GRAPH_FROM else Scanner(collection)
-
-
-def finder_of(collection: Collection, entries: np.ndarray | None = None, queries: int = 1) -> Finder:
-    """A finder that holds these entries, or all of them."""
-    entries = np.arange(len(collection.prepared)) if entries is None else entries
-    finder = new_finder(collection, len(entries), queries)
-    finder.add(entries)
-    return finder
 
 
 def best_matches(

@@ -1,74 +1,156 @@
-"""The exact nearest keys, found by reading all of them."""
+"""The keys with the highest dot products, among all of them or among some groups of them."""
 
 import numpy as np
 from numba import njit
 
 from samesay.parallel import map_threads
+from samesay.prepared import Ragged
 
-_QUERIES_AT_ONCE = 16
-_KEYS_AT_ONCE = 64
+Piles = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""For each query: its best keys so far (a product, negated, above a position), how many, and one to beat."""
+
+_QUERIES_AT_ONCE, _KEYS_AT_ONCE = 32, 64
 _WORTH_A_THREAD = 30_000
+_LEAST_PRODUCT = -(2**30)
 
 
 def scan(keys: np.ndarray, queries: np.ndarray, count: int, threads: int) -> tuple[np.ndarray, np.ndarray]:
     """For each query, the positions and dot products of `count` keys, best first and ties by position."""
     count = min(count, len(keys))
-    found, products = (np.empty((len(queries), count), np.int64) for _ in range(2))
-    groups = [slice(start, start + _QUERIES_AT_ONCE) for start in range(0, len(queries), _QUERIES_AT_ONCE)]
-    # A few queries wait on memory rather than arithmetic, so the threads share out the keys instead.
-    shares = min(threads, len(keys) // _WORTH_A_THREAD + 1) if len(groups) == 1 else 1
+    ranked = np.empty((len(queries), count), np.int64)
+    batches = [slice(start, start + _QUERIES_AT_ONCE) for start in range(0, len(queries), _QUERIES_AT_ONCE)]
+    # One batch of queries would leave the other threads idle, so they share out the keys instead.
+    shares = min(threads, len(keys) // _WORTH_A_THREAD + 1) if len(batches) == 1 else 1
 
-    def search(group: slice) -> None:
-        wide = queries[group].astype(np.int16)
-        parts = map_threads(lambda share: _products(share, wide), np.array_split(keys, shares), shares)
-        _select(np.hstack(list(parts)), found[group], products[group])
+    def search(batch: slice) -> None:
+        wide = queries[batch].astype(np.int16)
+
+        def read(share: int) -> np.ndarray:
+            piles = _new_piles(len(wide), count)
+            _scan_run(
+                keys, len(keys) * share // shares, len(keys) * (share + 1) // shares, wide, count, piles
+            )
+            return piles[0]
+
+        ranked[batch] = np.sort(np.hstack(list(map_threads(read, range(shares), shares))))[:, :count]
 
     if count:
-        list(map_threads(search, groups, threads))
-    return found, products
+        list(map_threads(search, batches, threads))
+    return _unpack(ranked)
+
+
+def scan_groups(
+    keys: np.ndarray, groups: Ragged, queries: np.ndarray, chosen: np.ndarray, count: int, threads: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Like `scan`, but a query reads only the groups in its row of `chosen`. They must hold `count` keys."""
+
+    def search(share: np.ndarray) -> np.ndarray:
+        wanted, piles = chosen[share].ravel(), _new_piles(len(share), count)
+        askers = Ragged.from_lengths(
+            np.argsort(wanted) // chosen.shape[1], np.bincount(wanted, minlength=len(groups))
+        )
+        wide = queries[share].astype(np.int16)
+        _scan_groups(keys, groups.values, groups.offsets, wide, askers.values, askers.offsets, count, piles)
+        return np.sort(piles[0])[:, :count]
+
+    shares = np.array_split(np.arange(len(queries)), threads)
+    return _unpack(np.concatenate(list(map_threads(search, shares, threads))))
+
+
+def _new_piles(queries: int, count: int) -> Piles:
+    best = np.full((queries, 2 * count + 32), -_LEAST_PRODUCT << 32)
+    return best, np.zeros(queries, np.int64), np.full(queries, _LEAST_PRODUCT, np.int32)
+
+
+def _unpack(ranked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return ranked & 0xFFFFFFFF, -(ranked >> 32)
 
 
 @njit(cache=True, nogil=True)
-def _products(keys: np.ndarray, queries: np.ndarray) -> np.ndarray:
+def _scan_run(keys: np.ndarray, start: int, stop: int, queries: np.ndarray, count: int, piles: Piles) -> None:
+    everyone = np.arange(len(queries))
+    for first in range(start, stop, _KEYS_AT_ONCE):
+        positions = np.arange(first, min(first + _KEYS_AT_ONCE, stop))
+        if len(queries) == 1:
+            products = _lone_products(keys[first : first + len(positions)], queries[0])
+        else:
+            products = _products(keys, positions, queries, everyone)
+        _select(products, positions, everyone, count, piles)
+
+
+@njit(cache=True, nogil=True)
+def _scan_groups(
+    keys: np.ndarray,
+    members: np.ndarray,
+    member_offsets: np.ndarray,
+    queries: np.ndarray,
+    askers: np.ndarray,
+    asker_offsets: np.ndarray,
+    count: int,
+    piles: Piles,
+) -> None:
+    """A group at a time, so that its keys are fetched once for all the queries that chose it."""
+    for group in range(len(member_offsets) - 1):
+        asking = askers[asker_offsets[group] : asker_offsets[group + 1]]
+        positions = members[member_offsets[group] : member_offsets[group + 1]]
+        if len(asking):
+            _select(_products(keys, positions, queries, asking), positions, asking, count, piles)
+
+
+@njit(cache=True, nogil=True)
+def _lone_products(keys: np.ndarray, query: np.ndarray) -> np.ndarray:
     """Keys are at most of length 127, so their products fit 16 bits, and sums may wrap on the way there."""
-    products = np.empty((len(queries), len(keys)), np.int16)
-    fours = len(queries) // 4 * 4
-    for start in range(0, len(keys), _KEYS_AT_ONCE):
-        stop = min(start + _KEYS_AT_ONCE, len(keys))
-        for query in range(0, fours, 4):
-            a, b, c, d = queries[query], queries[query + 1], queries[query + 2], queries[query + 3]
-            for at in range(start, stop):
-                key = keys[at]
-                sum_a = sum_b = sum_c = sum_d = np.int16(0)
-                for k in range(len(key)):
-                    sum_a, sum_b = np.int16(sum_a + a[k] * key[k]), np.int16(sum_b + b[k] * key[k])
-                    sum_c, sum_d = np.int16(sum_c + c[k] * key[k]), np.int16(sum_d + d[k] * key[k])
-                products[query, at], products[query + 1, at] = sum_a, sum_b
-                products[query + 2, at], products[query + 3, at] = sum_c, sum_d
-        for query in range(fours, len(queries)):
-            a = queries[query]
-            for at in range(start, stop):
-                key, sum_a = keys[at], np.int16(0)
-                for k in range(len(key)):
-                    sum_a = np.int16(sum_a + a[k] * key[k])
-                products[query, at] = sum_a
+    products = np.empty((len(keys), 1), np.int32)
+    for at in range(len(keys)):
+        key, total = keys[at], np.int16(0)
+        for k in range(len(key)):
+            total = np.int16(total + query[k] * key[k])
+        products[at, 0] = total
     return products
 
 
 @njit(cache=True, nogil=True)
-def _select(products: np.ndarray, found: np.ndarray, best: np.ndarray) -> None:
-    """Gather what beats a rising floor, and cut the pile back to the best whenever it fills."""
-    count = found.shape[1]
-    pile = np.empty(2 * count + 32, np.int64)
-    for query in range(len(products)):
-        row, size, floor = products[query], 0, -32_769
-        for at in range(len(row)):
-            if row[at] > floor:
-                pile[size] = (-np.int64(row[at]) << 32) + at
-                size += 1
-                if size == len(pile):
-                    pile[:] = np.partition(pile, count - 1)
-                    size, floor = count, -(pile[count - 1] >> 32)
-        pile[:size].sort()
-        for rank in range(count):
-            found[query, rank], best[query, rank] = pile[rank] & 0xFFFFFFFF, -(pile[rank] >> 32)
+def _products(keys: np.ndarray, positions: np.ndarray, queries: np.ndarray, askers: np.ndarray) -> np.ndarray:
+    """Two keys by four queries at a time, to spare loads. The last of each is repeated to fill its block."""
+    products, short = np.empty((len(positions) + 1, len(askers) + 3), np.int32), np.int16
+    last_key, last_query = len(positions) - 1, len(askers) - 1
+    for query in range(0, len(askers), 4):
+        a, b = queries[askers[query]], queries[askers[min(query + 1, last_query)]]
+        c, d = queries[askers[min(query + 2, last_query)]], queries[askers[min(query + 3, last_query)]]
+        for key in range(0, len(positions), 2):
+            x, y = keys[positions[key]], keys[positions[min(key + 1, last_key)]]
+            ax = bx = cx = dx = ay = by = cy = dy = short(0)
+            for k in range(len(x)):
+                ax, ay = short(ax + a[k] * x[k]), short(ay + a[k] * y[k])
+                bx, by = short(bx + b[k] * x[k]), short(by + b[k] * y[k])
+                cx, cy = short(cx + c[k] * x[k]), short(cy + c[k] * y[k])
+                dx, dy = short(dx + d[k] * x[k]), short(dy + d[k] * y[k])
+            products[key, query], products[key + 1, query] = ax, ay
+            products[key, query + 1], products[key + 1, query + 1] = bx, by
+            products[key, query + 2], products[key + 1, query + 2] = cx, cy
+            products[key, query + 3], products[key + 1, query + 3] = dx, dy
+    return products
+
+
+@njit(cache=True, nogil=True)
+def _select(
+    products: np.ndarray, positions: np.ndarray, askers: np.ndarray, count: int, piles: Piles
+) -> None:
+    """Pile up what beats a rising floor, and cut a pile back to the best whenever it fills."""
+    best, sizes, all_floors = piles
+    floors = all_floors[askers]
+    for key in range(len(positions)):
+        beaten = 0
+        for at in range(len(floors)):
+            beaten |= products[key, at] > floors[at]
+        if not beaten:
+            continue
+        for at in range(len(floors)):
+            if products[key, at] > floors[at]:
+                query = askers[at]
+                best[query, sizes[query]] = (-np.int64(products[key, at]) << 32) + positions[key]
+                sizes[query] += 1
+                if sizes[query] == best.shape[1]:
+                    best[query] = np.partition(best[query], count - 1)
+                    sizes[query] = count
+                    floors[at] = all_floors[query] = -(best[query, count - 1] >> 32)

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from samesay.tasks.collection import Collection
-from samesay.tasks.neighbours import Finder, best_matches
+from samesay.tasks.finders import Finder
+from samesay.tasks.neighbours import best_matches
 
 
 @dataclass(frozen=True)

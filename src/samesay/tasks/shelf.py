@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from samesay.tasks.collection import Collection
-from samesay.tasks.neighbours import Finder, finder_of
+from samesay.tasks.finders import Finder, finder_of
 
 
 @dataclass(frozen=True, eq=False)
