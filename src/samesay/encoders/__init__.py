@@ -1,4 +1,4 @@
-
+"""From text to token vectors: model folders, graph building and running."""
 
 import os
 
