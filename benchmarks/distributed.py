@@ -5,6 +5,7 @@ python benchmarks/distributed.py [--pairs 100000] [--model fast] [--price 0.05]
 
 import argparse
 import filecmp
+import os
 import subprocess
 import sys
 import tempfile
@@ -55,7 +56,10 @@ def main():
         few, many, ours, rays = (Path(name) / f"{stem}.csv" for stem in ("few", "many", "ours", "rays"))
         write_pairs(few, texts, FEW)
         write_pairs(many, texts, options.pairs)
-        seconds(few, ours, options.model)  # Fills the caches of the graph and the kernels.
+        # pip compiles what it installs and uv does not, so both get the bytecode of a first, untimed run.
+        os.environ |= {"PYTHONPYCACHEPREFIX": name, "PYTHONDONTWRITEBYTECODE": ""}
+        seconds(few, rays, options.model, "--ray")
+        seconds(few, ours, options.model)
         starts = [seconds(few, ours, options.model), seconds(few, rays, options.model, "--ray")]
         wholes = [seconds(many, ours, options.model), seconds(many, rays, options.model, "--ray")]
         if not filecmp.cmp(ours, rays, shallow=False):

@@ -1,7 +1,6 @@
 """What the commands for collections share."""
 
 import warnings
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -46,21 +45,17 @@ def read_shards(
 ) -> tuple["Table", int, list[str], list[str] | None]:
     """`read_texts` that also takes a folder or a glob, and then gives the shard of each row."""
     from samesay.distributed.shards import is_sharded
-    from samesay.files.reading import TableFile
 
     if not is_sharded(path):
         return *read_texts(files, path, text), None
     file = open_all(files, path, text)
     column, texts, shards = _text_column(file.head, text), [], []
-
-    def chunks(rows: int) -> Iterator["Table"]:
-        # Only a chunk knows its shard, so a bad cell must be found here.
-        for chunk in file.chunks(rows):
-            texts.extend(chunk.texts(column))
-            shards.extend([chunk.name] * len(chunk))
-            yield chunk
-
-    return TableFile(file.name, chunks, []).read(), column, texts, shards
+    table = replace(file.read(), name=file.name)
+    # Only a chunk knows its shard, which an error must name.
+    for chunk in file.chunks():
+        texts += chunk.texts(column)
+        shards += [chunk.name] * len(chunk)
+    return table, column, texts, shards
 
 
 def _text_column(table: "Table", text: str | None) -> int:
@@ -109,6 +104,4 @@ def load_index(
     workers = cluster.workers(measure) if cluster else None
     with warnings.catch_warnings(), progress_bar("Opening the index", size) as advance:
         warnings.showwarning = lambda message, *_, **__: note(str(message))
-        return Index.load(
-            folder, measure, rebuild=rebuild, progress=advance, **({"workers": workers} if workers else {})
-        )
+        return Index.load(folder, measure, rebuild=rebuild, progress=advance, workers=workers)

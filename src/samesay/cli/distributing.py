@@ -75,7 +75,7 @@ class Cluster:
         from samesay.distributed.connection import connected
 
         if not self._connected:
-            self._stack.enter_context(connected(address))
+            self._stack.enter_context(connected(address, note))
             self._connected = True
 
 

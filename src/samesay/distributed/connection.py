@@ -4,8 +4,11 @@ import logging
 import os
 import secrets
 import socket
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import cache
+from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 from urllib.parse import urlsplit
@@ -59,22 +62,36 @@ def check_address(address: str) -> None:
 
 
 @contextmanager
-def connected(address: str) -> Iterator[None]:
-    """Ray for the length of the block. A local one ends with it, or with this process if that is killed."""
+def connected(address: str, tell: Callable[[str], None]) -> Iterator[None]:
+    """Ray for the length of the block. A local one ends with it, or with this process if that is killed.
+
+    `tell` hears of events such as a worker's death, once for each kind.
+    """
     if address == LOCAL:
         # A token for this run alone keeps out the machine's other users, and leaves no file in ~/.ray.
         token = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
         environment = _QUIET | dict(os.environ) | token
     else:
         environment = _QUIET | _IMPATIENCE | dict(os.environ)
-    with patch.dict(os.environ, environment | SETTINGS):
+    tell_once = cache(tell)
+
+    def report(event: dict[str, Any], **_: Any) -> None:
+        for line in event["lines"]:
+            tell_once(f"Ray: {gist(line).partition('. ')[0].rstrip('.')}.")
+
+    # Whatever `log_to_driver` says, Ray would print these events on standard output, among the results.
+    with (
+        patch.dict(os.environ, environment | SETTINGS),
+        patch("ray._private.worker.print_to_stdstream", report),
+    ):
         import ray
 
         try:
-            if address == LOCAL:
-                _start()
-            else:
-                _join(address)
+            with _muted():
+                if address == LOCAL:
+                    _start()
+                else:
+                    _join(address)
             yield
         finally:
             ray.shutdown(wait_for_processes=True)
@@ -87,6 +104,23 @@ def without_api_server() -> AbstractContextManager[Any]:
     clouds which of them it runs on. Ray Data does not need it.
     """
     return patch("ray._private.node.Node.start_api_server")
+
+
+@contextmanager
+def _muted() -> Iterator[None]:
+    """Drop what Ray's core prints as it starts. The processes that it starts stay mute for good."""
+    sys.stdout.flush()
+    kept = {stream: os.dup(stream) for stream in (1, 2)}
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            for stream in kept:
+                os.dup2(nowhere.fileno(), stream)
+        yield
+    finally:
+        sys.stdout.flush()
+        for stream, copy in kept.items():
+            os.dup2(copy, stream)
+            os.close(copy)
 
 
 def _start() -> None:
@@ -118,7 +152,7 @@ def _init(address: str, **options: Any) -> None:
     ray.init(address, log_to_driver=False, logging_level=logging.CRITICAL, **options)
 
 
-def gist(error: BaseException) -> str:
+def gist(error: BaseException | str) -> str:
     """The line that names the cause, from a message in which Ray may have put whole tracebacks."""
     lines = [line for line in str(error).splitlines() if line.strip() and not line[0].isspace()]
     traced = "Traceback (most recent call last)" in str(error) or 'File "' in str(error)

@@ -10,13 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from samesay.errors import InputError
-from samesay.files.reading import TableFile, open_table
+from samesay.files.reading import NoRows, TableFile, open_table
 from samesay.files.sources import source_name
 from samesay.files.table import Table
-
-
-class NoRows(InputError): ...  # TEMP
-
 
 _HEAD_ROWS = 500
 _MOST_REMARKS = 5
@@ -67,7 +63,7 @@ def open_shards(source: Path, **options: Any) -> TableFile:
         _check_columns(head, first)
         same_types = same_types and _types(head) == _types(first)
         if sum(map(len, heads)) < _HEAD_ROWS:
-            heads.append(replace(head, arrow=None) if heads else head)
+            heads.append(head)
         places[file.name] = path.expanduser().absolute()
         remarks += file.remarks
     if not places:
@@ -77,7 +73,7 @@ def open_shards(source: Path, **options: Any) -> TableFile:
 
     shards = TableFile(str(source), partial(_chunks, places, options, same_types), remarks)
     # Columns are chosen by the first rows, of which the first shard may have too few.
-    shards.head = replace(TableFile(shards.name, lambda rows: iter(heads), []).read(), arrow=None)
+    shards.head = replace(Table.joined(heads), name=shards.name, arrow=None)
     return shards
 
 

@@ -5,8 +5,9 @@ from contextlib import closing
 from functools import partial
 
 from samesay.distributed import jobs
+from samesay.distributed.sizing import plan_workers
 from samesay.distributed.worker import ModelOrder
-from samesay.errors import SamesayError
+from samesay.files.cells import row_size
 from samesay.files.reading import TableFile
 from samesay.files.table import Table
 from samesay.measure import Measure, Progress
@@ -63,24 +64,11 @@ class RayWorkers:
         return jobs.results(jobs.with_model(pieces, work, self._order, count, self._threads, self._gpus))
 
 
-def plan_workers(nodes: Sequence[tuple[int, int]], threads: int | None, gpu: bool) -> tuple[int, int]:
-    """How many workers fit on nodes with these CPUs and GPUs, and the threads of each."""
-    if threads is None:
-        # Tokenising and scoring must keep up with a GPU, so its worker gets a full share of the CPUs.
-        threads = max(min((cpus // gpus for cpus, gpus in nodes if gpu and gpus), default=1), 1)
-    count = sum(min(cpus // threads, gpus) if gpu else cpus // threads for cpus, gpus in nodes)
-    if not count:
-        needs = f"{threads} CPU{'s' * (threads > 1)}{' and a GPU' * gpu}"
-        raise SamesayError(f"Each worker needs {needs}, and no node of this Ray has that.")
-    return count, threads
-
-
 def _prepare(measure: Measure, texts: Sequence[str]) -> Prepared:
     return measure.prepare(texts)
 
 
 def _pieces(file: TableFile, rows: int) -> Iterator[Table]:
     for chunk in file.chunks(rows):
-        sizes = (sum(len(cell) for cell in row if isinstance(cell, str)) for row in chunk.rows)
-        runs = runs_within(sizes, 2 * _PIECE_CHARACTERS)
+        runs = runs_within(map(row_size, chunk.rows), 2 * _PIECE_CHARACTERS)
         yield from [chunk] if len(runs) == 1 else (chunk.take(range(run.start, run.stop)) for run in runs)

@@ -15,7 +15,7 @@ from samesay.explanation import Explanation
 from samesay.files.cells import as_json
 from samesay.measure import Measure, Progress, ignore_progress
 from samesay.models import ModelLike
-from samesay.tasks.collection import Collection, check_count, collect
+from samesay.tasks.collection import Collection, Workers, check_count, collect
 from samesay.tasks.searching import Hit, best_rows
 from samesay.tasks.shelf import Shelf
 from samesay.text import check_text, check_texts
@@ -58,6 +58,7 @@ class Index:
         *,
         rebuild: bool = False,
         progress: Progress | None = None,
+        workers: Workers | None = None,
     ) -> Self:
         """Map a saved index. It loads its own model, and refuses a different one.
 
@@ -65,7 +66,7 @@ class Index:
         """
         from samesay.tasks.stored import open_index
 
-        return cls(*open_index(Path(folder).expanduser(), model, rebuild, progress))
+        return cls(*open_index(Path(folder).expanduser(), model, rebuild, progress, workers))
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the index to a folder. If that is interrupted, what was saved there before stays whole."""
