@@ -6,11 +6,17 @@ USER 10001
 ENV HOME=/home/samesay
 WORKDIR /home/samesay
 
-# Fetches the default model, and caches its graph and the compiled kernels, so that a container starts offline.
-RUN samesay explain --model blend "Is it warm yet?" "이제 준비됐나요?"
+# Fetches the default model, and caches its graph and the compiled loops, so that a container starts at once
+# and offline. The home is opened for reading because some platforms choose the user's id themselves.
+RUN seq -f "Is it warm yet? %g" 200 >texts.txt \
+    && samesay cluster texts.txt --model blend --clusters 2 >/dev/null \
+    && samesay explain --model blend "$(head -30 texts.txt)" "$(tail -30 texts.txt)" >/dev/null \
+    && rm texts.txt \
+    && chmod -R a+rX "$HOME"
 
 EXPOSE 8000
-HEALTHCHECK --start-period=120s \
-    CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/health', timeout=5)"]
+# Not urllib, which would send this to any proxy that the environment names.
+HEALTHCHECK --start-period=120s CMD ["python", "-c", \
+    "import http.client as h; c = h.HTTPConnection('127.0.0.1', 8000); c.request('GET', '/health'); assert c.getresponse().status == 200"]
 # Reachable from outside the container, so it will not start without SAMESAY_API_KEY.
 ENTRYPOINT ["samesay", "serve", "--host", "0.0.0.0"]
