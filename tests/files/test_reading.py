@@ -29,17 +29,6 @@ def saved(rows, **dialect):
     return text.getvalue()
 
 
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(content := io.BytesIO())
-    return content.getvalue()
-
-
 @pytest.mark.parametrize(
     "encoding", ["utf-8", "utf-8-sig", "cp949", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 )
@@ -198,7 +187,7 @@ def test_what_was_assumed_is_remarked_on():
         pytest.param('{"a":' * 150 + "1" + "}" * 150, "a.json", {}, "nested deeper", id="deep"),
         pytest.param("a," * 20_000, "a.csv", {}, "the limit is 16,384", id="wide"),
         ("text\nhello", "a.xlsx", {}, "not a table"),
-        ("<html><table>", "a.xls", {}, "not a table"),
+        ("<html><table>", "a.xls", {}, "save it as .xlsx"),
         ("text\na", "a.csv", {"encoding": "klingon"}, "no encoding called"),
         ("text\na", "a.csv", {"separator": "::"}, "one character"),
     ],
@@ -250,7 +239,7 @@ def test_texts_past_the_limits_name_their_row(read):
         read('{"text": ["a"]}', "a.jsonl").texts(0)
 
 
-def test_a_workbook_keeps_its_types_and_row_numbers(read):
+def test_a_workbook_keeps_its_types_and_row_numbers(read, xlsx):
     day = datetime.date(2024, 3, 1)
     rows = [
         [],
@@ -261,14 +250,14 @@ def test_a_workbook_keeps_its_types_and_row_numbers(read):
         [],
         [None, 2.5, 114, "#N/A"],
     ]
-    table = read(workbook(empty=[], data=rows), "a.xlsx")
+    table = read(xlsx(empty=[], data=rows), "a.xlsx")
     assert (table.columns, table.numbers) == (["번호", "질문", "날짜"], [5, 7])
     assert table.rows == [[1, "환불", day], [2.5, 114, "#N/A"]]
     assert table.texts(1) == ["환불", "114"]
 
 
-def test_a_cover_sheet_is_not_mistaken_for_the_data(read):
-    content = workbook(안내=[["읽어 주세요"]], Data=[HEADER, *ROWS])
+def test_a_cover_sheet_is_not_mistaken_for_the_data(read, xlsx):
+    content = xlsx(안내=[["읽어 주세요"]], Data=[HEADER, *ROWS])
     with pytest.raises(InputError, match=r"'안내', 'Data'. Choose one with --sheet"):
         read(content, "a.xlsx")
     assert read(content, "a.xlsx", sheet="data").rows == read(content, "a.xlsx", sheet="2").rows == ROWS
@@ -276,12 +265,14 @@ def test_a_cover_sheet_is_not_mistaken_for_the_data(read):
         read(content, "a.xlsx", sheet="x")
 
 
-def test_a_stray_far_cell_is_refused_before_it_takes_all_memory(read):
+def test_a_stray_far_cell_is_refused_before_it_takes_all_memory(read, ods):
     book = openpyxl.Workbook()
-    book.active["A1"], book.active["CZ600000"] = "text", "stray"
+    book.active["A1"], book.active["XFD1048576"] = "text", "stray"
     book.save(content := io.BytesIO())
-    with pytest.raises(InputError, match="column CZ and row 600000"):
-        read(content.getvalue(), "a.xlsx")
+    far = ods([["text"], 1_000_000, [16_000, "stray"]])
+    for name, workbook in (("a.xlsx", content.getvalue()), ("a.ods", far)):
+        with pytest.raises(InputError, match="Clear any stray cell"):
+            read(workbook, name)
 
 
 def test_parquet_streams_in_chunks(tmp_path):
@@ -339,7 +330,7 @@ def test_damaged_parquet_neither_aborts_nor_prints_a_backtrace(read, capfd):
 
 
 def test_long_rows_come_in_smaller_chunks(monkeypatch):
-    monkeypatch.setattr("samesay.files.reading._CHUNK_CHARACTERS", 250)
+    monkeypatch.setattr("samesay.files.reading.CHUNK_CHARACTERS", 250)
     with open_table(io.BytesIO((b"long " * 20 + b"\n") * 7)) as file:
         assert [len(chunk) for chunk in file.chunks()] == [3, 3, 1]
 

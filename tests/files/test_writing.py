@@ -2,13 +2,15 @@ import csv
 import datetime
 import io
 import json
+import random
+import tracemalloc
 from decimal import Decimal
 
 import numpy as np
 import openpyxl
 import polars as pl
 import pytest
-from hypothesis import assume, given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
@@ -23,14 +25,21 @@ TEXTS = st.text(st.sampled_from(list("가a '\",;|\t\n\r=-@1🍕")), min_size=1).
 
 @pytest.mark.parametrize("suffix", [".csv", ".tsv", ".jsonl", ".json"])
 @given(rows=st.lists(st.tuples(TEXTS, TEXTS), min_size=1, max_size=5))
+@example(rows=[("a", "b\nc\td")])
 def test_any_texts_come_back_as_they_were(read, suffix, rows):
-    # A quoted cell with both a tab and a line break can look just like two rows with lone quotes.
-    assume(
-        suffix != ".tsv" or not any("\t" in text and {"\r", "\n"} & {*text} for row in rows for text in row)
-    )
     table = Table.from_columns({"sentence1": [row[0] for row in rows], "sentence2": [row[1] for row in rows]})
     back = read(table_bytes(table, suffix), f"a{suffix}")
     assert (back.columns, back.rows) == (table.columns, table.rows)
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("names", [["text"], ["text", "note"]])
+def test_awkward_texts_come_back_as_they_were(read, suffix, names):
+    pieces = [*"가a '\",;|\t\n\r=-@＝1🍕<>&\\\0\x1b\x85\u2028", "_x0041_", "_x000D_", "<r>", "</r>", "\r\n"]
+    chance = random.Random(0)
+    texts = ["".join(chance.choices(pieces, k=chance.randint(1, 5))) for _ in range(1_500)]
+    table = Table.from_columns(dict.fromkeys(names, (*FORMULAS, *filter(str.strip, texts))))
+    assert read(table_bytes(table, suffix), f"a{suffix}").rows == table.rows
 
 
 @pytest.mark.parametrize("suffix", [*SUFFIXES, ".csv.gz", ".CSV"])
@@ -93,6 +102,21 @@ def test_parquet_gives_each_column_the_type_of_its_cells():
     columns = {"n": [1, None], "x": [1, 2.5], "ok": [True, False], "day": [day, None], "at": [moment, None]}
     frame = pl.read_parquet(table_bytes(Table.from_columns(columns | {"mixed": [1, "a"]}), ".parquet"))
     assert frame.to_dict(as_series=False) == columns | {"mixed": ["1", "a"]}
+
+
+def test_parquet_is_written_a_chunk_at_a_time(tmp_path):
+    def chunks():
+        for n in range(100):
+            texts = [f"{n} {row} " + "x" * 2_000 for row in range(100)]
+            yield Table.from_columns({"text": texts, "score": [0.5 if n else None] * 100})
+
+    tracemalloc.start()
+    write_table(tmp_path / "a.parquet", chunks())
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    frame = pl.read_parquet(tmp_path / "a.parquet")
+    assert (frame.shape, frame["score"].dtype, frame["score"].null_count()) == ((10_000, 2), pl.Float64, 100)
+    assert peak < 5_000_000
 
 
 def test_the_users_own_columns_are_never_replaced(read):

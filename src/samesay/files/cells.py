@@ -7,6 +7,7 @@ import math
 import re
 import unicodedata
 from numbers import Number
+from operator import length_hint
 from typing import Any
 
 Cell = Any
@@ -15,7 +16,10 @@ Cell = Any
 Row = list[Cell]
 NumberedRow = tuple[int, Row]
 
-_NUMBER = re.compile(r"([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?) ?(%|점)?", re.ASCII)
+EXACT_INTEGERS = 10**15
+"""A spreadsheet keeps every digit of a whole number below this."""
+
+_NUMBER = re.compile(r"([-+]?(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+]?\d+)?) ?(%|점)?", re.ASCII)
 _YES = (
     "true",
     "yes",
@@ -44,20 +48,30 @@ def is_blank(cell: Cell) -> bool:
     return not cell.strip() if isinstance(cell, str) else is_missing(cell)
 
 
+def row_size(row: Row) -> int:
+    """About how many characters a row holds."""
+    return len(row) + sum(map(length_hint, row))
+
+
 def as_text(cell: Cell) -> str:
     """The cell as a text file shows it. A missing one is empty."""
     if isinstance(cell, str):
         return cell
     if is_missing(cell):
         return ""
-    if isinstance(cell, list | dict):
+    if isinstance(cell, (list, dict)):
         return json.dumps(as_json(cell), ensure_ascii=False)
     return base64.b64encode(cell).decode() if isinstance(cell, bytes) else str(cell)
 
 
+def as_unicode(cell: Cell) -> str:
+    """`as_text`, with half an emoji, which JSON can hold and UTF-8 cannot, spelt as an escape."""
+    return as_text(cell).encode(errors="backslashreplace").decode()
+
+
 def as_json(cell: Cell) -> Any:
     """The cell as a value that strict JSON can hold."""
-    if cell is None or isinstance(cell, str | int):
+    if cell is None or isinstance(cell, (str, int)):
         return cell
     if isinstance(cell, float):
         return cell if math.isfinite(cell) else as_text(cell) or None

@@ -9,6 +9,7 @@ from typing import Any
 
 from samesay.errors import InputError
 from samesay.files.cells import NumberedRow, as_number
+from samesay.files.header import MOST_TITLES
 from samesay.files.names import is_column_name, mark_names
 from samesay.files.sources import MAX_LINE_CHARACTERS, TextFile
 
@@ -17,13 +18,15 @@ SUFFIX_SEPARATORS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 _LINES = "\uffff"  # Not a character, so a file separated by it has one column.
 _SPELLED = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "none": _LINES}
 _SAMPLE_LINES = 300
-_SAMPLE_WIDTH = 200_000
+_SAMPLE_CHARACTERS = 2_000_000
 _DECLARATION = re.compile(r'"?sep=(.)"?[\r\n]+')
+_MARKDOWN_RULE = re.compile(r"\s*+(?::?-++:?\s*+)?")
+_NEEDS_QUOTES = re.compile(r'["\t\r\n]')
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
-_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-=+@])")
-_SIGNED_NUMBER = re.compile(r"[-+][0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?")
+_FORMULA = re.compile(r"'*+(?:[\t\r]|\s*+[-=+@－＝＋＠])")
+_SIGNED_NUMBER = re.compile(r"[-+](?:[0-9]*+[.,])?[0-9]++(?:[eE][-+]?[0-9]+)?")
 
 
 def guard_formula(text: str) -> str:
@@ -42,7 +45,7 @@ class DelimitedRows:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
         self._text = text
         usual = SUFFIX_SEPARATORS.get(suffix)
-        sample = [line[:_SAMPLE_WIDTH] for line in islice(filter(str.strip, text), _SAMPLE_LINES)]
+        sample = list(_first_lines(text))
         if sample and sample[0].startswith("\0"):
             raise InputError(f"{text.name} is not a text file: it starts with a zero byte.")
         self._declared = _DECLARATION.fullmatch(sample[0]) if sample else None
@@ -59,14 +62,20 @@ class DelimitedRows:
         number = 1
         try:
             for row in reader:
-                if number > 1 or not self._declared:
-                    yield number, [_unguard(cell) if "'" in cell else cell for cell in row]
+                if number > 2 or not self._is_syntax(number, row):
+                    yield number, list(map(_unguard, row)) if "\n'" in "\n" + "\n".join(row) else row
                 number = reader.line_num + 1
         except csv.Error as error:
             raise InputError(
                 f"{self._text.name}, row {number}: a quoted cell does not end properly ({error}). "
                 'Put the whole cell in quotes, and write a quote inside it as "".'
             ) from None
+
+    def _is_syntax(self, number: int, row: list[str]) -> bool:
+        """Whether a row only declares the separator, or underlines the header of a Markdown table."""
+        if number == 1:
+            return bool(self._declared)
+        return self._separator == "|" and all(map(_MARKDOWN_RULE.fullmatch, row))
 
     def _reader(self, quoted: bool) -> Any:
         quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
@@ -78,12 +87,13 @@ class DelimitedRows:
         """Spreadsheets quote the cells of a TSV file; in data sets such as KorSTS a quote is just text."""
         widths: Counter[int] = Counter()
         stray = needed = False
-        lines_with_quotes = 0
+        lines_with_quotes = quotes = 0
         for line in filter(str.strip, self._text):
             widths[line.count(self._separator)] += 1
             if '"' not in line:
                 continue
             lines_with_quotes += 1
+            quotes += line.count('"')
             for cell in line.rstrip("\r\n").split(self._separator):
                 if quoted := _QUOTED.fullmatch(cell):
                     needed |= any(mark in quoted[1] for mark in ',;"')
@@ -93,14 +103,33 @@ class DelimitedRows:
             return False
         if not stray:
             return needed or usual == "," or lines_with_quotes >= max(2, widths.total() - 1)
-        # Stray quotes are syntax only if they wrap tabs or line breaks, which leave lines of odd widths.
-        if usual != "," and len(widths) == 1:
+        # Stray quotes are syntax if they wrap tabs or line breaks, which mostly leave lines of odd widths.
+        by_spreadsheet = needed or self._text.marked
+        if usual != "," and len(widths) == 1 and not by_spreadsheet:
             return False
+        rows, exact = self._read_as_quoted(quotes)
+        if rows and _oddities(rows) == _oddities(widths):
+            return (exact and by_spreadsheet) or (usual == "," and self._separator == _LINES)
+        return bool(rows) and _oddities(rows) < _oddities(widths)
+
+    def _read_as_quoted(self, quotes: int) -> tuple[Counter[int], bool]:
+        """How wide the rows then are, and whether a spreadsheet would write just these many quotes."""
+        widths: Counter[int] = Counter()
         try:
-            rows = Counter(len(row) - 1 for row in self._reader(quoted=True) if row)
+            for row in filter(None, self._reader(quoted=True)):
+                widths[len(row) - 1] += 1
+                quotes -= sum(2 + 2 * cell.count('"') for cell in row if _NEEDS_QUOTES.search(cell))
         except csv.Error:
-            return False
-        return self._separator == _LINES or _oddities(rows) < _oddities(widths)
+            return Counter(), False
+        return widths, not quotes
+
+
+def _first_lines(text: TextFile) -> Iterator[str]:
+    room = _SAMPLE_CHARACTERS
+    for line in islice(filter(str.strip, text), _SAMPLE_LINES):
+        yield line[: _SAMPLE_CHARACTERS // 10]
+        if (room := room - len(line)) < 0:
+            return
 
 
 def _oddities(widths: Counter[int]) -> int:
@@ -131,7 +160,7 @@ def _find_separator(sample: list[str], usual: str | None) -> str:
         if not named and any(is_column_name(row[0]) for row in rows[:titles]):
             continue  # The header of a single column.
         if named or separator in ("\t", usual):
-            plausible = (named and titles <= 10) or evenness > 0.5
+            plausible = (named and titles <= MOST_TITLES) or evenness > 0.5
         else:
             numeric = (
                 all(as_number(row[-1]) is not None for row in rows[titles + 1 :]) and len(rows) > titles + 1
@@ -150,5 +179,5 @@ def _evenness(rows: list[list[str]]) -> float:
     if not counts:
         return 0
     usual = max(counts, key=lambda width: (counts[width], width))
-    titles = min(widths.index(usual), 10, counts[usual] - 1)
+    titles = min(widths.index(usual), MOST_TITLES, counts[usual] - 1)
     return counts[usual] / (len(widths) - titles)

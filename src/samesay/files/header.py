@@ -4,21 +4,26 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from statistics import median
 
 from samesay.files.cells import Cell, NumberedRow, Row, as_answer, as_number, as_text, is_blank
 from samesay.files.names import key, mark_names
 
-_MOST_TITLES = 10
+MOST_TITLES = 30
+
+_MOST_UNNAMED_TITLES = 10
+_DATE = re.compile(r"\d{4}[-./] ?\d\d?[-./] ?\d\d?.{0,25}|\d\d?/\d\d?/\d{4}.{0,25}")
 _NAME = re.compile(r"[^\W\d_][\w ()/#:.-]{0,39}(?<![.])|#.{0,39}")
 
 
 @dataclass(frozen=True)
 class Top:
-    """How many of a file's first rows are titles, and whether a header follows them."""
+    """How many of a file's first rows are titles, and how many after them are the header."""
 
     titles: int
-    header: bool
+    header: int
+    """Its rows: two where groups of columns have a name above their own."""
     guessed: bool = False
     """The header has no known name in it, and was told from the data by its looks."""
 
@@ -31,7 +36,7 @@ def find_top(rows: Sequence[NumberedRow], header: bool | None, names: Sequence[s
     usual = max(counts, key=lambda count: (counts[count], count))
     expected = {key(name) for name in names if not name.isdecimal()}
 
-    for start in range(min(_MOST_TITLES + 1, len(rows)) if header is not False else 0):
+    for start in range(min(MOST_TITLES + 1, len(rows)) if header is not False else 0):
         # One name may be blank, as above a pandas index, but a lone cell on the left is a title.
         lone = filled[start] == 1 < usual and not is_blank(cells[start][0])
         below_titles = (
@@ -39,16 +44,26 @@ def find_top(rows: Sequence[NumberedRow], header: bool | None, names: Sequence[s
             or all(as_text(row[0]).startswith("#") for row in cells[:start])
             or (start < 4 and _set_apart(rows, start))
         )
-        if filled[start] >= usual - 1 and not lone and below_titles and _has_names(cells[start:], expected):
-            return Top(start, header=True)
+        if not lone and below_titles and _has_names(cells[start:], expected):
+            if _is_upper_header(cells[start:]):
+                return Top(start, header=2)
+            if filled[start] >= usual - 1 or _is_index(cells[start], usual):
+                return Top(start, header=1)
 
     start = 0
-    while start < min(_MOST_TITLES, len(rows) - 1) and filled[start] < usual:
+    while start < min(_MOST_UNNAMED_TITLES, len(rows) - 1) and filled[start] < usual:
         start += 1
     if header or (header is None and _looks_like_header(cells[start], cells[start + 1 :])):
-        return Top(start, header=True, guessed=not header)
+        return Top(start, header=1, guessed=not header)
     # With no header to end them, short rows may as well be data with empty cells.
-    return Top(start if _set_apart(rows, start) else 0, header=False)
+    return Top(start if _set_apart(rows, start) else 0, header=0)
+
+
+def may_be_header(rows: Sequence[Row]) -> bool:
+    """Whether a first row that was taken for data is a short name above sentences."""
+    names = [as_text(cell).strip() for cell in rows[0] if not is_blank(cell)]
+    words = [sum(len(as_text(cell).split()) for cell in row) for row in rows[1:]]
+    return bool(words) and all(_is_name(name, 2) for name in names) and median(words) > 2 * len(names)
 
 
 def _set_apart(rows: Sequence[NumberedRow], start: int) -> bool:
@@ -56,19 +71,44 @@ def _set_apart(rows: Sequence[NumberedRow], start: int) -> bool:
     return start > 0 and rows[start][0] > rows[start - 1][0] + 1
 
 
+def _is_index(header: Row, width: int) -> bool:
+    """Whether only a header's first names are blank, as above a pandas index of several levels."""
+    blank = list(map(is_blank, header))
+    return len(header) == width and blank == sorted(blank, reverse=True)
+
+
 def _column(body: Sequence[Row], position: int) -> list[Cell]:
     return [row[position] for row in body if position < len(row) and not is_blank(row[position])]
 
 
 def _has_names(rows: Sequence[Row], expected: set[str]) -> bool:
-    row, *body = rows
+    row, body = rows[0], [other for other in rows if other != rows[0]]  # Joined files repeat the header.
     if any(key(as_text(cell)) in expected for cell in row):
         return True
     # A class called "question" comes again further down, and stands beside a sentence.
     known = [name and row[at] not in _column(body, at) for at, name in enumerate(mark_names(row))]
     others = [as_text(cell).strip() for cell, name in zip(row, known, strict=True) if not name]
-    odd = sum(bool(text) and not (_NAME.fullmatch(text) and len(text.split()) <= 3) for text in others)
+    odd = sum(bool(text) and not _is_name(text, 3) for text in others)
     return sum(known) > min(odd, 1)
+
+
+def _is_upper_header(rows: Sequence[Row]) -> bool:
+    """Whether merged cells span this row and the next, or stand above several names in the next."""
+    if len(rows) < 3:
+        return False
+    upper, lower = ([as_text(cell).strip() for cell in row] for row in rows[:2])
+    pairs = list(enumerate(zip_longest(upper, lower, fillvalue="")))
+    spanning = [at for at, (above, below) in pairs if above and below in ("", above)]
+    own = {at: below for at, (above, below) in pairs if below not in ("", above)}
+    return (
+        any(at - 1 in own and not above for at, (above, _) in pairs if at in own)
+        and any(len(_column(rows[2:], at)) == len(rows) - 2 for at in spanning)
+        and all(_is_name(name, 3) and name not in _column(rows[2:], at) for at, name in own.items())
+    )
+
+
+def _is_name(text: str, most_words: int) -> bool:
+    return bool(_NAME.fullmatch(text)) and len(text.split()) <= most_words
 
 
 def _looks_like_header(row: Row, body: Sequence[Row]) -> bool:
@@ -78,7 +118,12 @@ def _looks_like_header(row: Row, body: Sequence[Row]) -> bool:
         return False
     if [name for name, _ in named] == list(map(str, range(max(2, len(named))))):
         return True  # What pandas writes for columns without names.
-    if not all(_NAME.fullmatch(name) and len(name.split()) <= 4 for name, _ in named):
+    # A survey's columns are named by whole questions, but it says when each answer came.
+    if len(named) > 1 and any(
+        _is_name(name, 4) and len(below) == len(body) and all(map(_is_date, below)) for name, below in named
+    ):
+        return True
+    if not all(_is_name(name, 4) for name, _ in named):
         return False
     if any(not _is_value(name) and below and all(map(_is_value, below)) for name, below in named):
         return True
@@ -94,6 +139,10 @@ def _looks_like_header(row: Row, body: Sequence[Row]) -> bool:
                 len(name.split()) <= min(2, median(lengths) / 2) and len(name.split()) < min(lengths)
             )
     return bool(unlike) and all(unlike)
+
+
+def _is_date(cell: Cell) -> bool:
+    return bool(_DATE.fullmatch(as_text(cell)))
 
 
 def _is_value(cell: Cell) -> bool:

@@ -1,49 +1,74 @@
-"""JSON Lines, and JSON files that hold one list of records."""
+"""JSON Lines, and JSON files that hold one table."""
 
+import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 from samesay.errors import InputError
-from samesay.files.cells import NumberedRow
+from samesay.files.cells import NumberedRow, as_text
+from samesay.files.names import is_column_name
 from samesay.files.sources import TextFile
-from samesay.files.table import default_name
+from samesay.files.table import check_width, default_name
 
 SUFFIXES = (".jsonl", ".ndjson", ".json")
 MAX_DOCUMENT_CHARACTERS = 200_000_000
 MAX_NESTING = 100
 
+_decode = json.JSONDecoder(strict=False).decode
+
 
 def looks_like_json(text: TextFile) -> bool:
     """For a file whose name does not say."""
-    start = "".join(line.strip() for line in islice(filter(str.strip, text), 3)).replace(" ", "")
+    lines = islice(filter(str.strip, text.lines(MAX_DOCUMENT_CHARACTERS)), 3)
+    start = "".join(line.strip()[:100] for line in lines).replace(" ", "")
     return start.startswith(('{"', '[{"', '["', '[["'))
 
 
 class JsonRows:
-    """Objects become rows under the names of all their keys. Lists and strings become rows without names."""
+    """Objects become rows under the names of all their keys. Lists and strings become rows without names.
 
-    def __init__(self, text: TextFile) -> None:
+    `sheet` picks one of a document's lists. Among `names`, a path such as `fields.body` adds a column.
+    """
+
+    def __init__(self, text: TextFile, suffix: str, sheet: str | None, names: Sequence[str]) -> None:
         self._text = text
-        self._document = None if self._has_a_value_per_line() else self._read_document()
-        keys: dict[str, None] = {}
+        self._document = None
+        if not self._has_a_value_per_line():
+            value = self._parse(self._whole_text(), None)
+            is_row = (
+                isinstance(value, dict)
+                and suffix in (".jsonl", ".ndjson")
+                and any(map(is_column_name, value))
+            )
+            self._document = [value] if is_row else _find_records(value, sheet, text.name)
+        keys: dict[str, Any] = {}
+        paths = {name: name.split(".") for name in names if "." in name}
+        self._paths: dict[str, list[str]] = {}
         objects, width = None, 0
         for number, record in self._records():
             if objects not in (None, objects := isinstance(record, dict)):
                 raise InputError(f"{text.name}, row {number}: objects are mixed with other values.")
-            if _too_deep(record, MAX_NESTING):
-                raise self._nesting_error(number)
             if objects:
-                keys.update(dict.fromkeys(record))
-            else:
-                width = max(width, len(record) if isinstance(record, list) else 1)
-        self.columns = list(keys) if objects else [default_name(position) for position in range(width)]
+                keys |= record
+                if paths:
+                    self._paths |= {
+                        name: path for name, path in paths.items() if _at(record, path) is not None
+                    }
+            width = max(width, len(keys) if objects else len(record) if isinstance(record, list) else 1)
+            check_width(text.name, width)
+        self._keys = list(keys)
+        self._paths = {name: path for name, path in self._paths.items() if name not in keys}
+        self.columns = [*keys, *self._paths] if objects else list(map(default_name, range(width)))
 
     def __iter__(self) -> Iterator[NumberedRow]:
         for number, record in self._records():
             if isinstance(record, dict):
-                yield number, [record.get(name) for name in self.columns]
+                row = list(map(record.get, self._keys))
+                if self._paths:
+                    row += (_at(record, path) for path in self._paths.values())
+                yield number, row
             else:
                 yield number, list(record) if isinstance(record, list) else [record]
 
@@ -60,40 +85,93 @@ class JsonRows:
             len(lines) == 2 and lines[0].endswith(("}", "]", '"')) and lines[1][0] not in ",]}"
         )
 
-    def _read_document(self) -> list[Any]:
-        lines, size = [], 0
+    def _whole_text(self) -> str:
+        lines, size = io.StringIO(newline=""), 0
         for line in self._text.lines(MAX_DOCUMENT_CHARACTERS):
-            lines.append(line)
             if (size := size + len(line)) > MAX_DOCUMENT_CHARACTERS:
                 raise InputError(
                     f"{self._text.name} is one JSON value of over {MAX_DOCUMENT_CHARACTERS:,} characters. "
                     "Save it as JSON Lines, which has no such limit."
                 )
-        value = self._parse("".join(lines), None)
-        if isinstance(value, dict):
-            lists = [
-                item
-                for item in value.values()
-                if isinstance(item, list) and item and isinstance(item[0], dict)
-            ]
-            return lists[0] if len(lists) == 1 else [value]
-        return value if isinstance(value, list) else [value]
+            lines.write(line)
+        return lines.getvalue()
 
     def _parse(self, text: str, number: int | None) -> Any:
         try:
-            return json.loads(text)
+            value = _decode(text)
         except RecursionError:
-            raise self._nesting_error(number or 1) from None
+            raise self._nesting_error(number) from None
         except ValueError as error:
             row, cause = number or getattr(error, "lineno", 1), getattr(error, "msg", error)
             raise InputError(f"{self._text.name}, row {row}: not valid JSON ({cause}).") from None
+        # The list around a document's rows does not count.
+        allowed = MAX_NESTING + (number is None and isinstance(value, list))
+        if text.count("[") + text.count("{") > allowed and _too_deep(value, allowed):
+            raise self._nesting_error(number)
+        return value
 
-    def _nesting_error(self, number: int) -> InputError:
-        return InputError(f"{self._text.name}, row {number}: nested deeper than the limit of {MAX_NESTING}.")
+    def _nesting_error(self, number: int | None) -> InputError:
+        where = f"{self._text.name}, row {number}" if number else self._text.name
+        return InputError(f"{where}: nested deeper than the limit of {MAX_NESTING}.")
+
+
+def _find_records(value: Any, sheet: str | None, name: str) -> list[Any]:
+    """The rows of a document, however pandas or a web service has wrapped them."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    if (records := _from_columns(value)) is not None:
+        return records
+    lists = dict(_record_lists(value, ""))
+    if sheet in lists:
+        return lists[sheet]
+    depth = min((path.count(".") for path in lists), default=0)
+    outermost = [path for path in lists if path.count(".") == depth]
+    if len(outermost) > 1 or (lists and sheet is not None):
+        listed = ", ".join(f"'{path:.40}'" for path in islice(lists, 20))
+        raise InputError(f"{name} has the lists {listed}. Choose one with --sheet.")
+    return lists[outermost[0]] if lists else [value]
+
+
+def _from_columns(value: dict[str, Any]) -> list[dict[str, Any]] | None:
+    """The rows of a data frame that was saved in one of its other orientations."""
+    names, data, parts = value.get("columns"), value.get("data"), list(value.values())
+    if isinstance(names, list) and isinstance(data, list) and all(_is_list(row, len(names)) for row in data):
+        return [dict(zip(map(as_text, names), row, strict=True)) for row in data]
+    if not parts or not isinstance(first := parts[0], list | dict) or not first:
+        return None
+    if all(_is_list(part, len(first)) and not isinstance(part[0], dict) for part in parts):
+        return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+    if not all(isinstance(part, dict) and part.keys() == parts[0].keys() for part in parts):
+        return None
+    if all(map(str.isdecimal, first)):
+        return [{column: cells[row] for column, cells in value.items()} for row in first]
+    if all(map(str.isdecimal, value)):
+        return [{"index": row} | cells for row, cells in value.items()]
+    return None
+
+
+def _is_list(value: Any, length: int) -> bool:
+    return isinstance(value, list) and len(value) == length
+
+
+def _record_lists(value: dict[str, Any], above: str) -> Iterator[tuple[str, list[Any]]]:
+    for key, item in value.items():
+        if isinstance(item, dict):
+            yield from _record_lists(item, f"{above}{key:.100}.")
+        elif isinstance(item, list) and item and isinstance(item[0], dict):
+            yield above + key, item
+
+
+def _at(value: Any, path: list[str]) -> Any:
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
 
 
 def _too_deep(value: Any, allowed: int) -> bool:
-    if not isinstance(value, dict | list):
-        return False
-    items = value.values() if isinstance(value, dict) else value
-    return not allowed or any(_too_deep(item, allowed - 1) for item in items)
+    level = [value]
+    for _ in range(allowed + 1):
+        if not (level := [item for item in level if isinstance(item, (dict, list))]):
+            return False
+        level = [item for outer in level for item in (outer.values() if isinstance(outer, dict) else outer)]
+    return True

@@ -13,7 +13,8 @@ def _words(names: str) -> frozenset[str]:
 TEXT = _words(
     "text texts sentence sentences sent question questions query q utterance review comment content body "
     "message tweet document doc phrase inquiry prompt post "
-    "텍스트 문장 질문 질의 문의 내용 본문 리뷰 댓글 발화 문서 메시지 후기 의견 민원"
+    "feedback queries utterances reviews messages tweets "
+    "텍스트 문장 질문 질의 문의 내용 본문 리뷰 댓글 발화 문서 메시지 후기 의견 민원 피드백 문의사항 건의사항"
 )
 LABEL = _words("label labels goldlabel 라벨 레이블")
 CLASS = LABEL | _words(
@@ -26,7 +27,7 @@ RATING = LABEL | _words(
 )
 BOOKKEEPING = _words(
     "id idx index no num number guid uuid pairid qid key row date time year url filename user author name "
-    "번호 순번 연번 아이디 날짜 일시 연도 작성자 작성일 이름"
+    "timestamp 번호 순번 연번 아이디 날짜 일시 연도 작성자 작성일 이름 타임스탬프"
 )
 PAIRS = (
     ("left", "right"),
@@ -50,12 +51,19 @@ PAIRS = (
 )
 SIDES = (("1", "2"), ("a", "b"), ("left", "right"))
 
-_OTHER = _words("answer title subject description note memo column 답변 제목 설명 비고 메모")
+_OTHER = _words(
+    "answer title subject summary description comments note notes memo column 답변 제목 설명 비고 메모"
+)
+_AUTHORS = _words("customer user 고객 사용자")
+_ASIDE = re.compile(r"(?<=\S)\s*[(\[].*[)\]]\W*$")
 # Too likely as the first word of a list to mark a header.
 _PLAIN_WORDS = _words("a b no left right first second positive")
 _KNOWN = (
     TEXT | CLASS | RATING | BOOKKEEPING | _OTHER | {name for pair in PAIRS for name in pair}
 ) - _PLAIN_WORDS
+_COMPOUNDS = {author + text for author in _AUTHORS for text in TEXT} | {
+    f"{kind}내용" for kind in TEXT | {"상담", "접수"}
+}
 
 
 def key(name: str) -> str:
@@ -71,13 +79,12 @@ def ends_in(name: str, names: frozenset[str]) -> bool:
 
 
 def is_column_name(cell: object) -> bool:
-    """Whether a cell is a well-known column name, alone or numbered, and so marks a header."""
+    """Whether a cell is a well-known column name, as in `text`, `text2` or `text (en)`."""
     if not isinstance(cell, str) or len(cell) > 40 or cell.rstrip().endswith(("?", "!")):
         return False
-    name = key(cell)
+    name = key(_ASIDE.sub("", cell))
     numbered = re.fullmatch(r"(.{2,}?)(?:\d|a|b)|(q)\d", name)
-    compound = len(cell.split()) <= 2 and name.endswith("내용") and name[:-2] in TEXT | {"상담", "접수"}
-    return name in _KNOWN or compound or bool(numbered and (numbered[1] or numbered[2]) in _KNOWN)
+    return name in _KNOWN or name in _COMPOUNDS or bool(numbered and (numbered[1] or numbered[2]) in _KNOWN)
 
 
 def mark_names(row: Sequence[object]) -> list[bool]:

@@ -2,53 +2,77 @@
 
 import datetime
 import io
-import sys
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import ExitStack, closing
-from subprocess import DEVNULL, PIPE, Popen
-from typing import IO, Any, cast
+import pickle
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import IO, Any
 
-from arro3.core import Array, ChunkedArray, DataType, Field, RecordBatch, Schema
+from arro3.core import Array, DataType, Field, RecordBatch, RecordBatchReader, Schema
 from arro3.core import Table as ArrowTable
-from arro3.io import read_ipc_stream, write_parquet
+from arro3.io import read_ipc_stream, read_parquet, write_ipc_stream, write_parquet
 
-from samesay.files.cells import Cell, as_text
-from samesay.files.sources import parsing, spooled
-from samesay.files.table import Table
+from samesay.errors import InputError
+from samesay.files.cells import Cell, as_unicode
+from samesay.files.isolated import DecoderError, isolated
+from samesay.files.table import CHUNK_CHARACTERS, Table, check_width
 
 _EPOCH = datetime.datetime(1970, 1, 1)
-
-# The decoder aborts its whole process on some damaged files, so it gets a process of its own.
-_DECODER = """
-import sys
-from arro3.io import read_parquet, write_ipc_stream
-batches = read_parquet(sys.stdin.buffer, batch_size=int(sys.argv[1]))
-write_ipc_stream(batches, sys.stdout.buffer, compression=None)
-"""
+_ROWS_DECODED_AT_ONCE = 512
+_ROWS_IN_A_GROUP = 65_536
 
 
 def parquet_chunks(stream: IO[bytes], name: str, rows_at_once: int) -> Iterator[Table]:
     done = 0
-    with parsing(name, "a Parquet file"), closing(_decoded(stream, rows_at_once)) as batches:
-        for batch in batches:
-            rows = [list(row) for row in zip(*(column.to_pylist() for column in batch.columns), strict=True)]
-            yield Table(name, batch.column_names, rows, list(range(done + 1, done + len(rows) + 1)), [batch])
-            done += len(rows)
+    try:
+        with closing(isolated(_decode, stream, name, rows_at_once)) as chunks:
+            for chunk in chunks:
+                batches = _unpack(chunk)
+                rows = [row for batch in batches for row in _rows(batch, name)]
+                numbers = list(range(done + 1, done + len(rows) + 1))
+                yield Table(name, batches[0].column_names, rows, numbers, batches)
+                done += len(rows)
+    except (DecoderError, MemoryError) as error:
+        cause = str(error) or "it takes far more memory than its size explains."
+        raise InputError(f"{name} is damaged, or is not a Parquet file: {cause}") from None
 
 
-def _decoded(stream: IO[bytes], rows_at_once: int) -> Generator[RecordBatch, None, None]:
-    with ExitStack() as stack:
-        if not isinstance(stream, io.BufferedReader | io.BufferedRandom):
-            stream.seek(0)
-            stream = stack.enter_context(spooled(stream))
-        command = [sys.executable, "-P", "-c", _DECODER, str(rows_at_once)]
-        decoder = stack.enter_context(Popen(command, stdin=stream, stdout=PIPE, stderr=DEVNULL))
-        stack.callback(decoder.kill)
-        output = cast(io.BufferedReader, decoder.stdout)
-        if output.peek(1):
-            yield from read_ipc_stream(output)
-        if decoder.wait():
-            raise ValueError("it cannot be decoded.")
+def _decode(stream: IO[bytes], name: str, rows_at_once: int) -> Iterator[bytes]:
+    """Chunks of up to `rows_at_once` rows, or fewer where they are long."""
+    reader = read_parquet(stream, batch_size=min(rows_at_once, _ROWS_DECODED_AT_ONCE))
+    check_width(name, width := len(reader.schema))
+    batches: list[RecordBatch] = []
+    rows = size = 0
+    for batch in reader:
+        if batches and (rows + batch.num_rows > rows_at_once or size > CHUNK_CHARACTERS):
+            yield _pack(batches)
+            batches, rows, size = [], 0, 0
+        batches.append(batch)
+        rows, size = rows + batch.num_rows, size + batch.nbytes
+    if rows and width:
+        yield _pack(batches)
+
+
+def _rows(batch: RecordBatch, name: str) -> Iterator[list[Cell]]:
+    columns = []
+    for column, values in zip(batch.column_names, batch.columns, strict=True):
+        try:
+            columns.append(values.to_pylist())
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # A panic in a Rust library is not an Exception.
+            raise InputError(f"{name}: column '{column:.40}' cannot be read: {error!s:.200}") from None
+    return map(list, zip(*columns, strict=True))
+
+
+def _pack(batches: list[RecordBatch]) -> bytes:
+    write_ipc_stream(ArrowTable.from_batches(batches), packed := io.BytesIO(), compression=None)
+    return packed.getvalue()
+
+
+def _unpack(packed: bytes) -> list[RecordBatch]:
+    return list(read_ipc_stream(io.BytesIO(packed)))
 
 
 def take_rows(batches: list[RecordBatch], positions: list[int]) -> list[RecordBatch]:
@@ -57,48 +81,79 @@ def take_rows(batches: list[RecordBatch], positions: list[int]) -> list[RecordBa
 
 
 def write_parquet_file(stream: IO[bytes], tables: Iterable[Table]) -> None:
-    """Columns that came from Parquet keep their types. The rest take the type that all their cells have."""
-    batches: list[RecordBatch] = []
-    cells: dict[str, list[Cell]] = {}
-    for table in tables:
-        batches += table.arrow or []
-        keys = table.keys
-        for column in range(batches[0].num_columns if batches else 0, len(keys)):
-            cells.setdefault(keys[column], []).extend(table.cells(column))
+    """Columns that came from Parquet keep their types. The rest take the type that all their cells have.
+
+    That is known only after the last row, so the chunks wait in a temporary file.
+    """
     fields: list[Field] = []
-    arrays: list[Any] = []
-    if batches:
-        kept = ArrowTable.from_batches(batches)
-        fields, arrays = [kept.field(column) for column in range(kept.num_columns)], list(kept.columns)
-    for name, values in cells.items():
-        array = _array(values)
-        fields.append(Field(name.replace("\0", ""), array.type, nullable=True))
-        arrays.append(ChunkedArray([array]))
-    schema = Schema(fields, metadata=batches[0].schema.metadata if batches else None)
-    write_parquet(ArrowTable.from_arrays(arrays, schema=schema), stream, compression="zstd(3)")
+    metadata, chunks = None, 0
+    columns: dict[str, _Column] = {}
+    with tempfile.TemporaryFile() as spool:
+        for table in tables:
+            if table.arrow:
+                fields, metadata = list(table.arrow[0].schema), table.arrow[0].schema.metadata
+            cells = [table.cells(column) for column in range(len(fields), len(table.columns))]
+            for key, values in zip(table.keys[len(fields) :], cells, strict=True):
+                columns.setdefault(key, _Column()).note(values)
+            if len(table):
+                pickle.dump((table.arrow and _pack(table.arrow), cells), spool)
+                chunks += 1
+        added = [
+            Field(as_unicode(key).replace("\0", ""), column.array([]).type) for key, column in columns.items()
+        ]
+        schema = Schema(fields + added, metadata=metadata)
+        spool.seek(0)
+        batches = (batch for _ in range(chunks) for batch in _batches(spool, columns, schema))
+        write_parquet(
+            RecordBatchReader.from_batches(schema, batches),
+            stream,
+            compression="zstd(3)",
+            max_row_group_size=_ROWS_IN_A_GROUP,
+        )
 
 
-def _array(cells: list[Cell]) -> Array:
-    kinds = {type(cell) for cell in cells if cell is not None and cell != ""}
+@dataclass
+class _Column:
+    """The kinds of cell that a column has had, and so its type."""
 
-    def build(convert: Any, kind: DataType) -> Array:
-        return Array([None if cell is None or cell == "" else convert(cell) for cell in cells], kind)
+    kinds: set[type] = field(default_factory=set)
+    largest: int = 0
 
-    largest = max((abs(cell) for cell in cells if isinstance(cell, int)), default=0)
-    if kinds == {bool}:
-        return build(bool, DataType.bool())
-    if kinds == {int} and largest < 2**63:
-        return build(int, DataType.int64())
-    if kinds in ({float}, {int, float}) and largest <= 2**53:
-        return build(float, DataType.float64())
-    if kinds == {datetime.date}:
-        return build(lambda day: (day - _EPOCH.date()).days, DataType.int32()).cast(DataType.date32())
-    if kinds in ({datetime.datetime}, {datetime.date, datetime.datetime}):
-        return build(_microseconds, DataType.int64()).cast(DataType.timestamp("us"))
-    texts = [
-        None if cell is None else as_text(cell).encode(errors="backslashreplace").decode() for cell in cells
-    ]
-    return Array(texts, DataType.large_string())
+    def note(self, cells: list[Cell]) -> None:
+        if str not in self.kinds:
+            self.kinds |= {type(cell) for cell in cells if cell is not None and cell != ""}
+            self.largest = max([self.largest, *(abs(cell) for cell in cells if type(cell) is int)])
+
+    def array(self, cells: list[Cell]) -> Array:
+        def build(convert: Any, kind: DataType) -> Array:
+            return Array([None if cell is None or cell == "" else convert(cell) for cell in cells], kind)
+
+        if self.kinds == {bool}:
+            return build(bool, DataType.bool())
+        if self.kinds == {int} and self.largest < 2**63:
+            return build(int, DataType.int64())
+        if self.kinds in ({float}, {int, float}) and self.largest <= 2**53:
+            return build(float, DataType.float64())
+        if self.kinds == {datetime.date}:
+            return build(lambda day: (day - _EPOCH.date()).days, DataType.int32()).cast(DataType.date32())
+        if self.kinds in ({datetime.datetime}, {datetime.date, datetime.datetime}):
+            return build(_microseconds, DataType.int64()).cast(DataType.timestamp("us"))
+        texts = [None if cell is None else as_unicode(cell) for cell in cells]
+        return Array(texts, DataType.large_string())
+
+
+def _batches(spool: IO[bytes], columns: dict[str, _Column], schema: Schema) -> Iterator[RecordBatch]:
+    """The spool's next chunk."""
+    packed, cells = pickle.load(spool)
+    arrays = [column.array(values) for column, values in zip(columns.values(), cells, strict=True)]
+    if not packed:
+        yield RecordBatch.from_arrays(arrays, schema=schema)
+        return
+    start = 0
+    for kept in _unpack(packed):
+        added = [array.slice(start, kept.num_rows) for array in arrays]
+        yield RecordBatch.from_arrays([*kept.columns, *added], schema=schema)
+        start += kept.num_rows
 
 
 def _microseconds(moment: datetime.date) -> int:

@@ -1,31 +1,52 @@
 """Opening a table in any format, and reading it whole or in chunks."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
-from itertools import islice
-from operator import length_hint
+from itertools import islice, zip_longest
 from pathlib import PurePath
 from typing import IO, Any
 
 from samesay.errors import InputError
-from samesay.files import json_rows
-from samesay.files.cells import NumberedRow, Row, as_text, is_blank
+from samesay.files import html_rows, json_rows
+from samesay.files.cells import NumberedRow, Row, as_text, is_blank, row_size
 from samesay.files.delimited import SUFFIX_SEPARATORS, DelimitedRows
-from samesay.files.header import find_top
-from samesay.files.sources import Source, TextFile, first_bytes, open_bytes, source_name, unpacking
-from samesay.files.table import Table, default_name
-from samesay.files.workbook import SheetRows
+from samesay.files.header import find_top, may_be_header
+from samesay.files.sources import (
+    PACKED_SUFFIXES,
+    ZIP_START,
+    Source,
+    TextFile,
+    first_bytes,
+    open_bytes,
+    source_name,
+    unpacking,
+)
+from samesay.files.table import CHUNK_CHARACTERS, Table, check_width, default_name
 
 CHUNK_ROWS = 16_384
-MAX_COLUMNS = 16_384
 MAX_CELLS_IN_MEMORY = 100_000_000
 
+_CELLS_HELD_UNCOUNTED = 5_000_000
 _CHUNK_CELLS = 2_000_000
-_CHUNK_CHARACTERS = 20_000_000
 _SAMPLE_ROWS = 500
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_WORKBOOK_STARTS = (ZIP_START, b"\xd0\xcf\x11\xe0")
 _BINARY_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".ods", ".parquet", ".pq")
+_OTHER_FORMATS = {
+    b"%PDF-": "a PDF document",
+    b"{\\rtf": "an RTF document",
+    b"ARROW1\0": "an Arrow or Feather file",
+    b"\xff\xff\xff\xff": "an Arrow stream",
+    b"\x80\x04\x95": "a pickle",
+    b"\x80\x05\x95": "a pickle",
+    b"(\xb5/\xfd": "compressed with Zstandard",
+    b"SQLite f": "an SQLite database",
+}
+
+
+class NoRows(InputError):
+    """A file is empty, or has only a header."""
 
 
 class TableFile:
@@ -49,22 +70,21 @@ class TableFile:
             for chunk in self._chunks(rows):
                 yield chunk
         if chunk is None:
-            raise InputError(f"{self.name} has no rows of data.")
+            raise NoRows(f"{self.name} has no rows of data.")
 
     def read(self) -> Table:
         """Every row at once."""
-        rows: list[Row] = []
-        numbers: list[int] = []
-        arrow: list[Any] = []
+        chunks, cells = [], 0
         for chunk in self.chunks():
-            rows += chunk.rows
-            numbers += chunk.numbers
-            arrow += chunk.arrow or []
-            if len(rows) * len(chunk.columns) > MAX_CELLS_IN_MEMORY:
+            chunks.append(chunk)
+            cells += len(chunk) * len(chunk.columns)
+            if cells > MAX_CELLS_IN_MEMORY:
                 raise InputError(
                     f"{self.name} has over {MAX_CELLS_IN_MEMORY:,} cells, the most read at once."
                 )
-        return Table(self.name, chunk.columns, rows, numbers, arrow or None)
+            if cells > _CELLS_HELD_UNCOUNTED:
+                chunks.clear()  # A large file is counted first, so that refusing it takes no memory.
+        return Table.joined(chunks or list(self.chunks()))
 
 
 @contextmanager
@@ -77,15 +97,21 @@ def open_table(
     separator: str | None = None,
     header: bool | None = None,
     names: Iterable[str | None] = (),
+    max_bytes: int | None = None,
 ) -> Iterator[TableFile]:
     """Open a path, `-` for standard input, or a binary stream whose file name is `name`.
 
     What is not given is worked out from the file. `names` are columns that its header should have.
+    A file that unpacks to more than `max_bytes` is refused.
     """
     name = name or source_name(source)
     with open_bytes(source, name) as stream:
         with unpacking(name):
-            file = _open(stream, name, sheet, encoding, separator, header, [*filter(None, names)])
+            if max_bytes is not None:
+                stream.seek(max_bytes)
+                if stream.read(1):
+                    raise InputError(f"{name} unpacks to over the limit of {max_bytes:,} bytes.")
+            file = _open(stream, name, sheet, encoding, separator, header, [*filter(None, names)], max_bytes)
         yield file
 
 
@@ -103,31 +129,45 @@ def _open(
     separator: str | None,
     header: bool | None,
     names: Sequence[str],
+    max_bytes: int | None,
 ) -> TableFile:
-    start = first_bytes(stream)
-    suffix = PurePath(name.lower().removesuffix(".gz")).suffix
+    start, path = first_bytes(stream), PurePath(name.lower())
+    suffix = PurePath(path.stem).suffix if path.suffix in PACKED_SUFFIXES else path.suffix
     if not start:
-        raise InputError(f"{name} is empty.")
+        raise NoRows(f"{name} is empty.")
     if start.startswith(b"PAR1\x15") or (start.startswith(b"PAR1") and suffix in _BINARY_SUFFIXES):
         from samesay.files.parquet import parquet_chunks
 
         return TableFile(name, partial(parquet_chunks, stream, name), [])
     if start.startswith(_WORKBOOK_STARTS):
-        sheet_rows = SheetRows(stream, name, sheet)
+        from samesay.files.sheets import SheetRows
+
+        sheet_rows = SheetRows(stream, name, sheet, max_bytes)
         return _with_header(name, sheet_rows, header, names, sheet_rows.remarks)
-    if suffix in _BINARY_SUFFIXES or (suffix == ".xls" and b"<" in start) or start.startswith(b"%PDF-"):
-        raise InputError(f"{name} is damaged, or is not a table: it starts with {start!r}.")
+    _refuse_other_formats(name, suffix, start)
 
     text = TextFile(stream, name, encoding)
     remarks = []
     if not encoding and not text.encoding.startswith("utf"):
         remarks.append(f"{name}: reading it as {text.encoding.upper()}; --encoding sets another encoding.")
+    if suffix in html_rows.SUFFIXES and html_rows.looks_like_html(text):
+        return _with_header(name, html_rows.HtmlRows(text), header, names, remarks)
     unnamed = suffix not in SUFFIX_SEPARATORS and separator is None
     if suffix not in json_rows.SUFFIXES and not (unnamed and json_rows.looks_like_json(text)):
         return _with_header(name, DelimitedRows(text, suffix, separator), header, names, remarks)
-    records = json_rows.JsonRows(text)
-    _check_width(name, len(records.columns))
+    records = json_rows.JsonRows(text, suffix, sheet, names)
     return TableFile(name, partial(_chunks, name, records.__iter__, records.columns, 0), remarks)
+
+
+def _refuse_other_formats(name: str, suffix: str, start: bytes) -> None:
+    for signature, kind in _OTHER_FORMATS.items():
+        if start.startswith(signature):
+            raise InputError(f"{name} is {kind}, not a table that samesay reads. Save it as CSV or Parquet.")
+    if suffix in _BINARY_SUFFIXES:
+        raise InputError(
+            f"{name} is damaged, or is not a table: it starts with {start!r}. "
+            "If document security (DRM) software locks it, save an unlocked copy."
+        )
 
 
 def _with_header(
@@ -135,25 +175,34 @@ def _with_header(
 ) -> TableFile:
     sample = next(_batches(_filled(rows), _SAMPLE_ROWS), None)
     if not sample:
-        raise InputError(f"{name} is empty.")
-    _check_width(name, max(len(row) for _, row in sample))
+        raise NoRows(f"{name} is empty.")
+    check_width(name, max(len(row) for _, row in sample))
     top = find_top(sample, header, names)
     number, first = sample[top.titles]
     body = [row for _, row in sample[top.titles :]]
+    margin, width = _extent(body)
+    if margin or width < len(first):  # Columns that are empty so far may be used further down.
+        margin, width = _extent(row for _, row in islice(_filled(rows), top.titles, None))
     # A row that is longer than the first has a separator too many, unless the first is padded to match.
-    width = min(len(first), max(map(_used_width, body))) or 1
-    margin = min(next(at for at, cell in enumerate(row) if not is_blank(cell)) for row in body)
+    width = min(len(first), width)
     if not top.header:
         width = max(width, sorted(map(_used_width, body))[(len(body) - 1) // 2])
-    columns = [as_text(first[at]) if top.header else default_name(at - margin) for at in range(margin, width)]
+    titles = [as_text(cell) for cell in first]
+    if top.header == 2:
+        titles = [as_text(own) or group for group, own in zip_longest(titles, body[1], fillvalue="")]
+    columns = [titles[at] if top.header else default_name(at - margin) for at in range(margin, width)]
 
     if top.titles:
         remarks.append(f"{name}: skipping the title above row {number}.")
     if top.guessed:
         remarks.append(f"{name}: taking row {number} for the header; if it is data, give --no-header.")
+    elif header is None and not top.header and may_be_header(body):
+        remarks.append(f"{name}: taking row {number} for data; if it is the header, give --header.")
+    # Joined files and printed reports have the header again further down.
+    again = first if top.header and len(set(columns)) > 1 and not top.guessed else None
 
     def data() -> Iterator[NumberedRow]:
-        return islice(_filled(rows), top.titles + top.header, None)
+        return (entry for entry in islice(_filled(rows), top.titles + top.header, None) if entry[1] != again)
 
     return TableFile(name, partial(_chunks, name, data, columns, margin), remarks)
 
@@ -164,13 +213,13 @@ def _chunks(
     end = margin + len(columns)
     for entries in _batches(rows(), min(size, _CHUNK_CELLS // max(end, 1))):
         for number, row in entries:
-            if (margin or len(row) > end) and not all(map(is_blank, row[:margin] + row[end:])):
-                raise InputError(
-                    f"{name}, row {number}: it has cells outside the table's {len(columns)} columns. "
-                    "Put a text that contains the separator in quotes, or set --separator "
-                    "(none reads one text a line)."
-                )
             if margin or len(row) != end:
+                if not all(map(is_blank, row[end:])):
+                    raise InputError(
+                        f"{name}, row {number}: it has cells outside the table's {len(columns)} columns. "
+                        "Put a text that contains the separator in quotes, or set --separator "
+                        "(none reads one text a line)."
+                    )
                 row[:] = (row + [None] * (end - len(row)))[margin:end]
         yield Table(name, columns, [row for _, row in entries], [number for number, _ in entries])
 
@@ -180,8 +229,8 @@ def _batches(rows: Iterable[NumberedRow], size: int) -> Iterator[list[NumberedRo
     batch, characters = [], 0
     for entry in rows:
         batch.append(entry)
-        characters += len(entry[1]) + sum(map(length_hint, entry[1]))
-        if len(batch) == size or characters > _CHUNK_CHARACTERS:
+        characters += row_size(entry[1])
+        if len(batch) == size or characters > CHUNK_CHARACTERS:
             yield batch
             batch, characters = [], 0
     if batch:
@@ -189,13 +238,22 @@ def _batches(rows: Iterable[NumberedRow], size: int) -> Iterator[list[NumberedRo
 
 
 def _filled(rows: Iterable[NumberedRow]) -> Iterator[NumberedRow]:
-    return (entry for entry in rows if not all(map(is_blank, entry[1])))
+    for entry in rows:
+        for cell in entry[1]:
+            if not is_blank(cell):
+                yield entry
+                break
+
+
+def _extent(rows: Iterable[Row]) -> tuple[int, int]:
+    """Where the first column with anything in it starts, and where the last one ends."""
+    start, end = sys.maxsize, 0
+    for row in rows:
+        start = next((at for at, cell in enumerate(row[:start]) if not is_blank(cell)), start)
+        if not all(map(is_blank, row[end:])):
+            end = _used_width(row)
+    return start, end
 
 
 def _used_width(row: Row) -> int:
-    return max(at for at, cell in enumerate(row, 1) if not is_blank(cell))
-
-
-def _check_width(name: str, width: int) -> None:
-    if width > MAX_COLUMNS:
-        raise InputError(f"{name} has {width:,} columns; the limit is {MAX_COLUMNS:,}.")
+    return next(at for at in range(len(row), 0, -1) if not is_blank(row[at - 1]))

@@ -1,33 +1,32 @@
 """Getting a file's bytes, and its lines, in a form that can be read more than once."""
 
-import codecs
+import bz2
 import gzip
 import io
+import lzma
 import os
 import re
 import shutil
 import sys
 import tempfile
+import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any
 
-from charset_normalizer import from_bytes
-
-from samesay.errors import InputError, SamesayError
+from samesay.errors import InputError
+from samesay.files.encoding import find_encoding
 
 Source = str | os.PathLike[str] | IO[bytes]
 
 MAX_LINE_CHARACTERS = 10_000_000
+PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
+ZIP_START = b"PK\x03\x04"
 
-_BLOCK = 1 << 18
-_CONTROL_CODES = bytes(range(32)).translate(None, b"\t\n")
+_UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh91AY&": bz2.open, b"\xfd7zXZ\0": lzma.open}
 _FENCE = re.compile(r"```\w*\s*")
-# Left to choose among every encoding there is, detection takes short Korean files for Chinese or Thai.
-_ENCODINGS = ["utf_8", "cp949", "cp1252", "utf_16", "utf_32"]
-_WIDE_ENCODINGS = ["utf_16_le", "utf_16_be"]
 
 
 def source_name(source: Source) -> str:
@@ -51,9 +50,26 @@ def open_bytes(source: Source, name: str) -> Iterator[IO[bytes]]:
                 raise InputError(f"Cannot read {name}: {error.strerror}.") from None
         if not stream.seekable() or stream.tell():
             stream = stack.enter_context(spooled(stream))
-        if first_bytes(stream).startswith(b"\x1f\x8b"):
-            stream = cast(IO[bytes], stack.enter_context(gzip.GzipFile(fileobj=stream, mode="rb")))
+        start = first_bytes(stream)
+        for signature, unpack in _UNPACKERS.items():
+            if start.startswith(signature):
+                stream = stack.enter_context(unpack(stream, "rb"))
+        if start.startswith(ZIP_START) and name.lower().endswith(".zip"):
+            stream = stack.enter_context(_only_member(stream, name))
         yield stream
+
+
+def _only_member(stream: IO[bytes], name: str) -> IO[bytes]:
+    with unpacking(name):
+        archive = zipfile.ZipFile(stream)
+        # macOS adds hidden files of its own to every archive.
+        members = [member for member in archive.namelist() if not re.search(r"/$|(^|/)\.", member)]
+        if len(members) != 1:
+            raise InputError(f"{name} holds {len(members):,} files. Unpack it, and give one of them.")
+        try:
+            return archive.open(members[0])
+        except RuntimeError:
+            raise InputError(f"{name} has a password, or an unusual compression. Unpack it first.") from None
 
 
 @contextmanager
@@ -74,21 +90,23 @@ def first_bytes(stream: IO[bytes]) -> bytes:
 
 @contextmanager
 def unpacking(name: str) -> Iterator[None]:
+    """Report the many ways in which the standard library refuses a compressed file."""
     try:
         yield
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError(f"{name} is a damaged gzip file: {error}.") from None
-
-
-@contextmanager
-def parsing(name: str, kind: str) -> Iterator[None]:
-    """Report a library's failure on a binary file as damage to that file."""
-    try:
-        yield
-    except (SamesayError, KeyboardInterrupt, GeneratorExit, MemoryError):
+    except InputError:
         raise
-    except BaseException as error:  # A panic in a Rust library is not an Exception.
-        raise InputError(f"{name} is damaged, or is not {kind}: {error!s:.200}") from None
+    except (
+        EOFError,
+        NotImplementedError,
+        OSError,
+        ValueError,
+        lzma.LZMAError,
+        zipfile.BadZipFile,
+        zlib.error,
+    ) as error:
+        if isinstance(error, OSError) and error.errno:
+            raise InputError(f"Cannot read {name}: {error.strerror}.") from error
+        raise InputError(f"{name} is damaged, and cannot be unpacked: {error!s:.200}") from error
 
 
 class TextFile:
@@ -97,32 +115,9 @@ class TextFile:
     def __init__(self, stream: IO[bytes], name: str, encoding: str | None) -> None:
         self.name = name
         self._stream = stream
-        self.encoding = encoding or self._detect_encoding()
-
-    def _detect_encoding(self) -> str:
-        self._stream.seek(0)
-        while block := self._stream.read(_BLOCK) + self._stream.readline(MAX_LINE_CHARACTERS):
-            wide = b"\0" in block or block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            if wide or not block.isascii():
-                if wide:
-                    block += self._stream.read(len(block) % 2)
-                else:  # Detection samples a few places, and lines of ASCII tell it nothing.
-                    block = b"\n".join(line for line in block.splitlines() if not line.isascii())
-                    block = block.translate(None, _CONTROL_CODES)
-                    # Other encodings are almost never valid UTF-8, however likely their text looks.
-                    if block.decode(errors="ignore").encode() == block:
-                        return "utf_8"
-                choices = _ENCODINGS + _WIDE_ENCODINGS * wide
-                found = from_bytes(
-                    block, cp_isolation=choices, threshold=0.4, preemptive_behaviour=False
-                ).best()
-                if found is None:
-                    raise InputError(
-                        f"{self.name} is not text in UTF-8, UTF-16, CP949 or Windows-1252. "
-                        "It may be damaged; if it has another encoding, give --encoding."
-                    )
-                return found.encoding
-        return "utf_8"
+        self.encoding = encoding or find_encoding(stream, name)
+        self.marked = first_bytes(stream).startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"))
+        """Whether it starts with a byte-order mark."""
 
     def __iter__(self) -> Iterator[str]:
         return self.lines(MAX_LINE_CHARACTERS)
@@ -130,24 +125,27 @@ class TextFile:
     def lines(self, limit: int) -> Iterator[str]:
         self._stream.seek(0)
         try:
-            # Bad bytes become lone surrogates, so that the error can name their row.
-            text = io.TextIOWrapper(_Borrowed(self._stream), self.encoding, "surrogateescape", newline="")
-        except LookupError:
+            text = io.TextIOWrapper(_Borrowed(self._stream), self.encoding, newline="")
+        except (LookupError, ValueError):
             raise InputError(f"There is no encoding called '{self.encoding}'.") from None
         number, fenced = 1, False
         try:
-            while line := text.readline(limit + 1):
-                if len(line) > limit:
+            while line := text.readline(limit + 2):
+                if len(line) > limit and len(line.rstrip("\r\n")) > limit:
                     raise InputError(
                         f"{self.name}, row {number}: longer than the limit of {limit:,} characters."
                     )
-                line.encode()
-                line = line.removeprefix("\ufeff")
-                # A table copied from a chat or a README comes inside a code fence.
-                fenced = fenced or (number == 1 and line.startswith("```"))
-                yield "\n" if fenced and _FENCE.fullmatch(line) else line
+                if line[0] in "\ufeff\x1a`":
+                    # Files joined by Windows' `copy` keep their byte-order marks, and end with Ctrl-Z.
+                    line = line.lstrip("\ufeff\x1a")
+                    # A table copied from a chat or a README comes inside a code fence.
+                    fenced = fenced or (number == 1 and line.startswith("```"))
+                    line = "\n" if fenced and _FENCE.fullmatch(line) else line
+                yield line
                 number += 1
-        except UnicodeError:
+        except UnicodeError as error:
+            if isinstance(error, UnicodeDecodeError):  # It came in a block of lines not yet handed out.
+                number += error.object[: error.start].decode(error.encoding, "ignore").count("\n")
             raise InputError(
                 f"{self.name}, row {number}: not valid {self.encoding.replace('_', '-')}. "
                 "The file may be damaged; if it has another encoding, give --encoding."

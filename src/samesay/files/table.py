@@ -9,6 +9,9 @@ from samesay.errors import InputError
 from samesay.files.cells import Cell, Row, as_json, as_text, folded, is_blank, is_missing
 from samesay.text import check_text
 
+MAX_COLUMNS = 16_384
+CHUNK_CHARACTERS = 20_000_000
+
 _MISSING = "the {} is missing. Fill it in or remove the row."
 
 
@@ -29,6 +32,16 @@ class Table:
         rows = [list(row) for row in zip(*map(_plain, columns.values()), strict=True)]
         return cls(name, list(columns), rows, list(range(1, len(rows) + 1)))
 
+    @classmethod
+    def joined(cls, chunks: Sequence[Self]) -> Self:
+        """Chunks that have the same columns, end to end."""
+        return replace(
+            chunks[0],
+            rows=[row for chunk in chunks for row in chunk.rows],
+            numbers=[number for chunk in chunks for number in chunk.numbers],
+            arrow=[batch for chunk in chunks for batch in chunk.arrow or []] or None,
+        )
+
     def __len__(self) -> int:
         return len(self.rows)
 
@@ -44,10 +57,11 @@ class Table:
         texts = self.cells(column)
         for position, cell in enumerate(texts):
             try:
-                if is_missing(cell):
-                    raise InputError(_MISSING.format("text"))
-                text = cell if isinstance(cell, list | dict | bytes) else as_text(cell)
-                texts[position] = check_text(text, "the text")
+                if not isinstance(cell, (str, list, dict, bytes)):
+                    if is_missing(cell):
+                        raise InputError(_MISSING.format("text"))
+                    cell = as_text(cell)
+                texts[position] = check_text(cell, "the text")
             except InputError as error:
                 raise InputError(f"{self.where(position, column)}: {error}") from None
         return texts
@@ -65,7 +79,7 @@ class Table:
 
     def take(self, positions: Iterable[int]) -> Self:
         """The rows at these positions, in this order."""
-        chosen = [range(len(self))[position] for position in positions]
+        chosen = list(map(range(len(self)).__getitem__, positions))
         arrow = self.arrow
         if arrow is not None:
             from samesay.files.parquet import take_rows
@@ -77,9 +91,8 @@ class Table:
     def with_columns(self, added: Mapping[str, Iterable[Cell]]) -> Self:
         """More columns on the right. Where the user has a `score` already, ours is `samesay_score`."""
         columns = list(self.columns)
-        for name in added:
-            taken = set(map(folded, columns))
-            columns.append(_unused(f"samesay_{name}" if folded(name) in taken else name, taken))
+        taken = dict.fromkeys(map(folded, columns), 1)
+        columns += (_claim(f"samesay_{name}" if folded(name) in taken else name, taken) for name in added)
         rows = [row + cells for row, *cells in zip(self.rows, *map(_plain, added.values()), strict=True)]
         return replace(self, columns=columns, rows=rows)
 
@@ -87,11 +100,10 @@ class Table:
     def keys(self) -> list[str]:
         """The column names, made distinct and not blank."""
         keys: dict[str, None] = {}
-        own = set(map(folded, self.columns))
+        taken = dict.fromkeys(map(folded, self.columns), 1)
         for position, name in enumerate(self.columns):
             if not name.strip() or name in keys:
-                name = _unused(name.strip() or default_name(position), own)
-                own.add(folded(name))
+                name = _claim(name.strip() or default_name(position), taken)
             keys[name] = None
         return list(keys)
 
@@ -105,11 +117,18 @@ def default_name(position: int) -> str:
     return f"column{position + 1}"
 
 
-def _unused(name: str, taken: set[str]) -> str:
-    candidate, number = name, 1
+def check_width(name: str, width: int) -> None:
+    if width > MAX_COLUMNS:
+        raise InputError(f"{name} has {width:,} columns or more; the limit is {MAX_COLUMNS:,}.")
+
+
+def _claim(name: str, taken: dict[str, int]) -> str:
+    """`name`, or `name_2` and so on. `taken` has each name in use, and the last number given to it."""
+    candidate = name
     while folded(candidate) in taken:
-        number += 1
-        candidate = f"{name}_{number}"
+        taken[folded(name)] += 1
+        candidate = f"{name}_{taken[folded(name)]}"
+    taken[folded(candidate)] = 1
     return candidate
 
 

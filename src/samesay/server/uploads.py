@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from samesay.errors import InputError
+from samesay.files.cells import row_size
 from samesay.files.columns import find_text
 from samesay.files.reading import open_table
-from samesay.files.sources import open_bytes, unpacking
 from samesay.files.table import Table
 from samesay.measure import Measure, Progress
 from samesay.server import limits
@@ -50,18 +50,25 @@ class Upload:
     @classmethod
     def read(cls, content: bytes, name: str, options: dict[str, Any], progress: Progress) -> Self:
         """`name` only tells the format and appears in messages. It is never opened."""
-        _check_unpacked_size(content, name)
-        with open_table(io.BytesIO(content), name=name, **options) as file:
-            rows = 0
+        chunks, rows, size = [], 0, 0
+        with open_table(
+            io.BytesIO(content), name=name, max_bytes=limits.MAX_UNPACKED_BYTES, **options
+        ) as file:
             for chunk in file.chunks(_ROWS_AT_ONCE):
-                rows += len(chunk)
+                # A workbook or Parquet file stores a text once, however many rows repeat it.
+                rows, size = rows + len(chunk), size + sum(map(row_size, chunk.rows))
                 if rows > limits.MAX_TEXTS or rows * len(chunk.columns) > limits.MAX_FILE_CELLS:
                     raise InputError(
                         f"{name} is past the page's limit of {limits.MAX_TEXTS:,} rows or "
                         f"{limits.MAX_FILE_CELLS:,} cells. The dedupe and cluster commands take larger files."
                     )
+                if size > limits.MAX_UNPACKED_BYTES:
+                    raise InputError(
+                        f"{name} unpacks to over the limit of {limits.MAX_UNPACKED_BYTES:,} bytes."
+                    )
+                chunks.append(chunk)
                 progress(len(chunk))
-            return cls(file.read(), file.remarks)
+            return cls(Table.joined(chunks), file.remarks)
 
     def likely_column(self) -> int | None:
         with suppress(InputError):
@@ -99,13 +106,6 @@ class Upload:
         collection = Collection.build(texts, measure, progress=self._track(progress, len(texts)))
         self._prepared = column, collection
         return collection
-
-
-def _check_unpacked_size(content: bytes, name: str) -> None:
-    with open_bytes(io.BytesIO(content), name) as stream, unpacking(name):
-        stream.seek(limits.MAX_UNPACKED_BYTES)
-        if stream.read(1):
-            raise InputError(f"{name} unpacks to over the limit of {limits.MAX_UNPACKED_BYTES:,} bytes.")
 
 
 class Uploads:

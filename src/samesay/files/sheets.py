@@ -1,0 +1,144 @@
+"""Reading a sheet of an Excel or OpenDocument workbook."""
+
+import pickle
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import IO, Any
+
+import python_calamine as calamine
+
+from samesay.errors import InputError
+from samesay.files.cells import EXACT_INTEGERS, Cell, NumberedRow, folded
+from samesay.files.isolated import DecoderError, isolated
+
+MAX_UNPACKED_BYTES = 1_000_000_000
+MAX_SHEET_CELLS = 50_000_000
+
+_CELLS_AT_ONCE = 50_000
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+_TOO_LARGE = f"past the limit of {MAX_SHEET_CELLS:,} cells. Clear any stray cell far from the table."
+
+
+class SheetRows:
+    """The rows of one sheet, numbered as the spreadsheet numbers them, and kept compressed."""
+
+    def __init__(self, stream: IO[bytes], name: str, sheet: str | None, max_bytes: int | None) -> None:
+        unpacked, most = _unpacked_size(stream), max_bytes or MAX_UNPACKED_BYTES
+        if unpacked > most:
+            raise InputError(
+                f"{name} unpacks to over the limit of {most:,} bytes. Save it as CSV or Parquet."
+            )
+        try:
+            self.remarks, *self._batches = isolated(_decode, stream, name, sheet, unpacked=unpacked)
+        except (DecoderError, MemoryError) as error:
+            # The library allots memory to a sheet's whole rectangle, however empty.
+            if isinstance(error, MemoryError) or "Cell limit" in str(error):
+                raise InputError(
+                    f"{name} has a sheet that is too large for memory, or {_TOO_LARGE}"
+                ) from None
+            if name.lower().endswith(".ods"):  # The library does not say which.
+                raise InputError(f"{name} is damaged, has a password, or is {_TOO_LARGE}") from None
+            raise InputError(f"{name} is damaged, or is not a workbook: {error}") from None
+
+    def __iter__(self) -> Iterator[NumberedRow]:
+        for batch in self._batches:
+            yield from pickle.loads(zlib.decompress(batch))
+
+
+def _unpacked_size(stream: IO[bytes]) -> int:
+    import zipfile
+
+    if stream.read(2) != b"PK":
+        return stream.seek(0, 2)
+    with zipfile.ZipFile(stream) as archive:
+        return sum(part.file_size for part in archive.infolist())
+
+
+def _decode(stream: IO[bytes], name: str, wanted: str | None) -> Iterator[Any]:
+    """Remarks, then batches of rows."""
+    try:
+        book = calamine.CalamineWorkbook.from_filelike(stream)
+    except calamine.CalamineError as error:
+        stream.seek(0)
+        if isinstance(error, calamine.PasswordError) or _ENCRYPTED in stream.read():
+            raise InputError(f"{name} has a password. Save a copy without one.") from None
+        raise
+    if wanted is None:
+        sheet, remarks = _first_sheet(book, name)
+    else:
+        sheet, remarks = _load(book, _named(book.sheet_names, wanted, name)), []
+    yield remarks
+    if sheet is None or not sheet.end:
+        return
+    height, width = (last + 1 for last in sheet.end)
+    if height * width > MAX_SHEET_CELLS:
+        raise InputError(f"{name} has a sheet that reaches row {height:,} and column {width:,}, {_TOO_LARGE}")
+    rows = _rows(sheet)
+    while batch := list(islice(rows, 1 + _CELLS_AT_ONCE // width)):
+        yield zlib.compress(pickle.dumps(batch), 1)
+
+
+def _first_sheet(book: calamine.CalamineWorkbook, name: str) -> tuple[Any, list[str]]:
+    """The first visible sheet that has cells, unless it may be only a cover for a longer one."""
+    first, heights = None, {}
+    for entry in book.sheets_metadata:
+        if (
+            entry.typ == calamine.SheetTypeEnum.WorkSheet
+            and entry.visible == calamine.SheetVisibleEnum.Visible
+        ):
+            sheet = _load(book, entry.name)
+            if sheet.height:
+                first, heights[entry.name] = first or sheet, sheet.height
+    if first is None:
+        return None, []
+    listed = ", ".join(f"'{title}'" for title in heights)
+    if max(heights.values()) > first.height:
+        raise InputError(f"{name} has several sheets: {listed}. Choose one with --sheet.")
+    remark = f"{name}: reading only the first of the sheets {listed}; --sheet picks another."
+    return first, [remark] if len(heights) > 1 else []
+
+
+def _load(book: calamine.CalamineWorkbook, title: str) -> calamine.CalamineSheet:
+    try:
+        return book.get_sheet_by_name(title, load_merged_cells=True)
+    except calamine.MergedCellsNotSupported:
+        return book.get_sheet_by_name(title, load_merged_cells=False)
+
+
+def _named(names: list[str], wanted: str, file: str) -> str:
+    choices = {str(number): name for number, name in enumerate(names, 1)} | {
+        folded(name): name for name in names
+    }
+    if folded(wanted) not in choices:
+        raise InputError(f"{file} has no sheet '{wanted}'. Its sheets are {', '.join(map(repr, names))}.")
+    return choices[folded(wanted)]
+
+
+def _rows(sheet: Any) -> Iterator[NumberedRow]:
+    """The rows that have cells. A cell merged down several rows, as a category often is, is in each."""
+    merged_from: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    with suppress(calamine.MergedCellsNotSupported, calamine.MergedCellsNotLoaded):
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+            merged_from[top].append((left - sheet.start[1], bottom))
+    spans: dict[int, tuple[int, Cell]] = {}
+    for at, cells in enumerate(sheet.iter_rows(preserve_errors=True)):
+        if cells.count("") == len(cells):
+            continue
+        row = [cell if type(cell) is str else _as_shown(cell) for cell in cells]
+        for column, (bottom, cell) in spans.items():
+            if at <= bottom and row[column] == "":
+                row[column] = cell
+        for column, bottom in merged_from.get(at, ()):
+            if 0 <= column < len(row):
+                spans[column] = bottom, row[column]
+        yield at + 1, row
+
+
+def _as_shown(cell: Cell) -> Cell:
+    """A workbook stores 7 as 7.0, and #N/A as an object."""
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < EXACT_INTEGERS:
+        return int(cell)
+    return cell.value if isinstance(cell, calamine.CellError) else cell
