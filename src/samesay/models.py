@@ -23,12 +23,14 @@ def load(
     model: ModelLike = DEFAULT_MODEL,
     *,
     method: str | None = None,
-    precision: str = "int8",
+    precision: str | None = None,
     threads: int | None = None,
+    device: str = "cpu",
 ) -> Measure:
     """Load `fast`, `accurate`, `structure`, `blend`, a folder or a Hugging Face id.
 
-    `method` selects a variant of the measure, such as `paper`. `precision` is `int8` or `fp32`.
+    `method` selects a variant of the measure, such as `paper`. `device` is `cpu` or `cuda`.
+    `precision` is `fp32`, or by default `int8` on the CPU and `fp16` on the GPU.
     `threads` defaults to the CPUs that the process may use. A loaded model is returned as it is.
     """
     if isinstance(model, Measure):
@@ -42,9 +44,11 @@ def load(
     if name == "blend":
         from samesay.blend import Blend
 
-        meaning = load("fast", precision=precision, threads=threads)
+        meaning = load("fast", precision=precision, threads=threads, device=device)
         return Blend(meaning, load("structure", method=method, threads=threads))
     kind = name if named else saved_kind(folder)
+    if kind in ("architecture", "structure") and device != "cpu":
+        raise InputError(f"'{name}' runs on the CPU alone, not on {device!r}. Meaning models run on 'cuda'.")
     if kind == "architecture":
         from samesay.training.architectures.loading import load_architecture
 
@@ -56,7 +60,7 @@ def load(
 
     from samesay.meaning.loading import find_model, start_model
 
-    return start_model(name, find_model(name), method, precision, threads)
+    return start_model(name, find_model(name), method, precision, threads, device)
 
 
 def resolve(model: ModelLike) -> Measure:

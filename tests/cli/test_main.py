@@ -41,8 +41,8 @@ def test_model_options_reach_the_loader(samesay_command, toy):
         "score", "--model=accurate", "a", "--method", "paper", "b", "--precision", "fp32", "--threads", 3
     )
     assert toy.loads == [
-        {"model": "fast", "method": None, "precision": "int8", "threads": None},
-        {"model": "accurate", "method": "paper", "precision": "fp32", "threads": 3},
+        {"model": "fast", "method": None, "precision": None, "threads": None, "device": "cpu"},
+        {"model": "accurate", "method": "paper", "precision": "fp32", "threads": 3, "device": "cpu"},
     ]
 
 

@@ -103,6 +103,22 @@ def test_the_real_encoder_matches_sentence_transformers(fast):
     )
 
 
+def test_int8_holds_for_texts_unlike_its_sample(fast):
+    texts = [
+        "배송이 사흘째 안 와서 문의드립니다",
+        "My card was charged twice",
+        "مرحبا، كيف حالك اليوم؟",
+        "यह किताब बहुत अच्छी है।",
+        "def area(r): return 3.14 * r ** 2",
+        "1234567890" * 12,
+        "river " * 100,
+        "?" * 30,
+        "ㅠ" * 80,
+        "THE END",
+    ]
+    assert (fast.encode(texts) * samesay.load(precision="fp32").encode(texts)).sum(axis=1).min() > 0.99
+
+
 def test_a_long_text_is_the_mean_of_its_windows(toy_folder):
     from sentence_transformers import SentenceTransformer
 

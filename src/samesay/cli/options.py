@@ -70,15 +70,21 @@ class ModelOptions:
     method: Annotated[
         str | None, typer.Option("--method", metavar="NAME", help="A variant of the measure, such as paper.")
     ] = None
-    precision: Annotated[str, typer.Option("--precision", metavar="NAME", help="int8 or fp32.")] = "int8"
+    precision: Annotated[
+        str | None,
+        typer.Option("--precision", metavar="NAME", help="fp32; by default int8 on a CPU, fp16 on a GPU."),
+    ] = None
     threads: Threads = None
+    device: Annotated[str, typer.Option("--device", metavar="NAME", help="cpu or cuda.")] = "cpu"
 
     def load(self, default: str | None = None) -> "Measure":
         """The model asked for, else `default`, else the library's default."""
         from samesay import models
 
         name = self.model or default or models.DEFAULT_MODEL
-        return models.load(name, method=self.method, precision=self.precision, threads=self.threads)
+        return models.load(
+            name, method=self.method, precision=self.precision, threads=self.threads, device=self.device
+        )
 
 
 @dataclass(frozen=True)

@@ -7,16 +7,19 @@ from typing import Any
 
 import numpy as np
 
+from samesay.encoders.feeding import Feeder
 from samesay.encoders.plan import GraphPlan
 from samesay.encoders.pooling import Pooler, unit
-from samesay.encoders.session import open_session
+from samesay.encoders.runtime import require_gpu
+from samesay.encoders.session import open_sessions
 from samesay.encoders.tokens import Pieces, Splitter
-from samesay.encoders.weights import WORD_EMBEDDINGS, Weights
 from samesay.errors import ModelError
 from samesay.parallel import map_threads, thread_count
 
-# Enough to spread the cost of reading the weights, while the activations still fit a core's cache.
-_TOKENS_PER_BATCH = 384
+# On a CPU, enough to spread the cost of reading the weights, while the activations still fit its cache.
+_TOKENS_PER_BATCH = {"cpu": 768, "cuda": 16_384}
+# While the GPU runs one thread's batch, the others gather and pool theirs.
+_STREAMS_TO_A_GPU = 4
 
 
 @dataclass(frozen=True)
@@ -41,18 +44,14 @@ class Engine:
     def __init__(self, plan: GraphPlan, threads: int | None = None) -> None:
         self.plan, self._requested_threads = plan, threads
         self.threads = thread_count(threads)
-        spec, weights = plan.spec, Weights(plan.spec.weights)
-        # Most of a multilingual model is this table, and a text needs only a few rows of it.
-        self._words = weights.mapped(WORD_EMBEDDINGS)
-        positions = weights["embeddings.position_embeddings.weight"][spec.first_position :]
-        self._places = positions + weights["embeddings.token_type_embeddings.weight"][0]
-        if self._words.shape[1:] != (spec.width,) or len(self._places) < spec.window:
-            raise ModelError(
-                f"The weights of {spec.source} do not have the sizes that its config.json gives."
-            )
-        self._session = open_session(plan)
-        self._pooler = Pooler(spec)
+        spec, on_gpu = plan.spec, plan.arithmetic.device == "cuda"
+        if on_gpu:
+            require_gpu()
+        self._streams = min(self.threads, _STREAMS_TO_A_GPU) if on_gpu else self.threads
+        self._batch_tokens = _TOKENS_PER_BATCH[plan.arithmetic.device]
         self.splitter = Splitter(spec, self.threads)
+        self._feeder, self._pooler = Feeder(spec), Pooler(spec)
+        self._sessions = open_sessions(plan, self.splitter, 1 if on_gpu else self.threads)
         self.sentence_width = self._pooler.width
         readout = plan.adapter.readout
         self._token_width = spec.width if readout is None else len(readout[1])
@@ -77,7 +76,7 @@ class Engine:
         sentences = np.zeros((len(split), self.sentence_width), np.float32)
         tokens = np.empty((rows, self._token_width), np.float32)
         batches = self._batches(windows)
-        for batch, results in zip(batches, map_threads(self._run, batches, self.threads), strict=True):
+        for batch, results in zip(batches, map_threads(self._run, batches, self._streams), strict=True):
             finished = 0
             for window, (vector, states) in zip(batch, results, strict=True):
                 sentences[window.text] += vector
@@ -85,40 +84,34 @@ class Engine:
                 windows_left[window.text] -= 1
                 finished += not windows_left[window.text]
             progress(finished)
+        if not np.isfinite(sentences).all():
+            raise ModelError(
+                f"In {self.plan.arithmetic.precision}, {self.plan.spec.source} gives values that are not "
+                "numbers. Its weights are damaged, or need the precision fp32."
+            )
         return Encoded(split, unit(sentences), tokens)
 
     def _batches(self, windows: list[_Window]) -> list[list[_Window]]:
         """Batches of like lengths and even size, as many for one thread as for another."""
         windows = sorted(windows, key=_shape)
         lengths = np.array([len(window.ids) for window in windows])
-        count = -(-lengths.sum() // (_TOKENS_PER_BATCH * self.threads)) * self.threads
+        count = -(-lengths.sum() // (self._batch_tokens * self._streams)) * self._streams
         numbers = iter(((lengths.cumsum() - lengths / 2) * count // max(lengths.sum(), 1)).tolist())
         return [list(batch) for _, batch in groupby(windows, lambda _: next(numbers))]
 
     def _run(self, windows: list[_Window]) -> list[tuple[np.ndarray, np.ndarray]]:
         """Each window's pooled vector, and the rows of its own pieces."""
-        heads, closing = self.plan.spec.heads, len(self.splitter.closing)
-        groups = [
-            (opening, np.array([window.ids for window in alike]))
-            for (_, opening), alike in groupby(windows, _shape)
-        ]
-        embedded, places = [], []
-        rows: list[slice] = []
-        for _, ids in groups:
-            start = rows[-1].stop if rows else 0
-            rows.append(slice(start, start + ids.size))
-            summed = np.add(self._words[ids], self._places[: ids.shape[1]], dtype=np.float32)
-            embedded.append(summed.reshape(ids.size, -1))
-            by_token = np.arange(start * heads, (start + ids.size) * heads).reshape(*ids.shape, heads)
-            places.append(by_token.transpose(0, 2, 1).copy())
-        outputs = self._session.run(None, {"embedded": np.concatenate(embedded), "groups": places})
+        alike = [list(group) for _, group in groupby(windows, _shape)]
+        groups = [np.array([window.ids for window in group]) for group in alike]
+        outputs = self._sessions.run(self._feeder(groups))
 
         results: list[tuple[np.ndarray, np.ndarray]] = []
-        for (opening, ids), own in zip(groups, rows, strict=True):
-            last, tokens = (output[own].reshape(*ids.shape, -1) for output in outputs)
-            results += zip(
-                self._pooler(last, opening), tokens[:, opening : ids.shape[1] - closing], strict=True
-            )
+        start, closing = 0, len(self.splitter.closing)
+        for (first, *_), ids in zip(alike, groups, strict=True):
+            last, tokens = (output[start : start + ids.size].reshape(*ids.shape, -1) for output in outputs)
+            own = tokens[:, first.opening : ids.shape[1] - closing]
+            results += zip(self._pooler(last, first.opening), own, strict=True)
+            start += ids.size
         return results
 
 

@@ -1,28 +1,35 @@
-"""Opening a graph in ONNX Runtime, building it only if the cache lacks it."""
+"""Opening a plan's graph, building it only if the cache lacks it."""
 
 import os
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
 import numpy as np
-from onnxruntime import GraphOptimizationLevel, InferenceSession, SessionOptions
+from onnxruntime import InferenceSession
 from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, InvalidGraph, InvalidProtobuf
 from platformdirs import user_cache_path
 
 from samesay.encoders.plan import GraphPlan
-from samesay.errors import InputError
+from samesay.encoders.runtime import Sessions, start_session
+from samesay.encoders.tokens import Splitter
+from samesay.errors import InputError, ModelError
 from samesay.files.atomic import atomic_file
 
 _MOST_CACHED_GRAPHS = 16
 
 
-def open_session(plan: GraphPlan) -> InferenceSession:
-    unsigned = plan.precision == "int8" and signed_weights_saturate()
-    return _open(f"{plan.identity} {unsigned}", lambda builder: builder.build_graph(plan, unsigned))
+def open_sessions(plan: GraphPlan, splitter: Splitter, most: int) -> Sessions:
+    precision = plan.arithmetic.precision
+    unsigned = precision == "int8" and signed_weights_saturate()
+    graph = _Graph(
+        f"{plan.identity} {precision} {unsigned}",
+        lambda builder: builder.build_graph(plan, splitter, unsigned),
+    )
+    return Sessions(partial(graph.start, plan.arithmetic.device), most)
 
 
 @cache
@@ -31,26 +38,34 @@ def signed_weights_saturate() -> bool:
 
     Unsigned weights give the right sums everywhere, but take twice as long where signed ones are safe.
     """
-    probe = _open("probe", lambda builder: builder.build_probe())
+    probe = _Graph("probe", lambda builder: builder.build_probe()).start("cpu")
     (sums,) = probe.run(None, {"levels": np.full((8, 64), 255, np.uint8)})
     return bool((sums != 64 * 255 * 127).any())
 
 
-def _open(identity: str, build: Callable[[ModuleType], bytes]) -> InferenceSession:
-    # The name covers the builder's source, so that no release runs a graph built by another.
-    name = sha256(identity.encode() + Path(__file__).with_name("graph.py").read_bytes()).hexdigest()[:32]
-    path = Path(os.environ.get("SAMESAY_CACHE") or user_cache_path("samesay")) / "graphs" / f"{name}.onnx"
-    if path.is_file():
-        try:
-            return _session(path)
-        except (Fail, InvalidArgument, InvalidGraph, InvalidProtobuf):
-            pass  # Damaged, so built again.
-    graph = build(import_module("samesay.encoders.graph"))
-    _keep(graph, path)
-    return _session(graph)
+class _Graph:
+    def __init__(self, identity: str, build: Callable[[ModuleType], bytes]) -> None:
+        # The name covers the builder's source, so that no release runs a graph built by another.
+        source = b"".join(map(Path.read_bytes, sorted(Path(__file__).with_name("graph").glob("*.py"))))
+        name = sha256(identity.encode() + source).hexdigest()[:32]
+        self._path = Path(
+            os.environ.get("SAMESAY_CACHE") or user_cache_path("samesay"), "graphs", f"{name}.onnx"
+        )
+        self._build = build
+        self._unkept: bytes | None = None
+
+    def start(self, device: str) -> InferenceSession:
+        if self._path.is_file():
+            try:
+                return start_session(self._path, device)
+            except (Fail, InvalidArgument, InvalidGraph, InvalidProtobuf, ModelError):
+                pass  # Damaged, so built again.
+        graph = self._unkept or self._build(import_module("samesay.encoders.graph"))
+        self._unkept = None if _keep(graph, self._path) else graph
+        return start_session(graph, device)
 
 
-def _keep(graph: bytes, path: Path) -> None:
+def _keep(graph: bytes, path: Path) -> bool:
     """Two processes that build at once write the same bytes, so either may win and no lock is needed."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -61,14 +76,5 @@ def _keep(graph: bytes, path: Path) -> None:
         for stale in by_last_use[_MOST_CACHED_GRAPHS:]:
             stale.unlink()
     except (OSError, InputError):
-        pass  # With a read-only or full disk, each start builds the graph.
-
-
-def _session(graph: Path | bytes) -> InferenceSession:
-    options = SessionOptions()
-    # Each thread runs batches of its own, which is quicker than sharing out every operation.
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 4
-    # The graph is written as it should run; the runtime's fusions are slower on a CPU.
-    options.graph_optimization_level = GraphOptimizationLevel.ORT_DISABLE_ALL
-    return InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        return False  # With a read-only or full disk, each process builds the graph.
+    return True

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from hashlib import blake2b, shake_128
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -40,8 +42,25 @@ _LONGEST_WORD = 48
 _NUMBER_WORDS = 2
 
 
+class Cues(NamedTuple):
+    """What a text shows without the encoder."""
+
+    tags: list[int]
+    negations: int
+    numbers: list[int]
+
+
+def read_cues(text: str, pieces: Pieces) -> Cues:
+    return Cues(_tags(text, pieces), min(len(find_negations(text)), 65_535), _number_mask(text))
+
+
 def describe(
-    texts: Sequence[str], encoded: Encoded, weighted: bool, compact: bool, unknown: int | None
+    texts: Sequence[str],
+    cues: Sequence[Cues],
+    encoded: Encoded,
+    weighted: bool,
+    compact: bool,
+    unknown: int | None,
 ) -> Prepared:
     """`weighted`: the last column of the tokens is a log weight. `compact`: keep vectors as bytes."""
     lengths = np.array([len(pieces.ids) for pieces in encoded.pieces], np.int64)
@@ -54,19 +73,17 @@ def describe(
     weights = np.logaddexp(0, encoded.tokens[:, -1]) + 1e-6 if weighted else np.ones(len(encoded.tokens))
     filled = lengths > 0
     heaviest = np.repeat(np.maximum.reduceat(weights, vectors.offsets[:-1][filled]), lengths[filled])
-    tags = [tag for text, pieces in zip(texts, encoded.pieces, strict=True) for tag in _tags(text, pieces)]
+    tags = np.fromiter(chain.from_iterable(own.tags for own in cues), np.uint32)
     return Prepared(
         {
             "sentence": _as_bytes(sentences) if compact else sentences,
-            "negations": np.array([min(len(find_negations(text)), 65_535) for text in texts], np.uint16),
-            "numbers": np.array([_number_mask(text) for text in texts], np.uint64).reshape(
-                -1, _NUMBER_WORDS + 1
-            ),
+            "negations": np.array([own.negations for own in cues], np.uint16),
+            "numbers": np.array([own.numbers for own in cues], np.uint64).reshape(-1, _NUMBER_WORDS + 1),
         },
         {
             "pieces": Ragged(_as_bytes(vectors.values) if compact else vectors.values, vectors.offsets),
             "weights": Ragged(np.rint(weights / heaviest * 255).astype(np.uint8), vectors.offsets),
-            "tags": Ragged(np.array(tags, np.uint32), vectors.offsets),
+            "tags": Ragged(tags, vectors.offsets),
         },
     )
 

@@ -3,12 +3,13 @@
 import json
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
+from itertools import islice
 
 import numpy as np
 
 from samesay.encoders.engine import Engine
 from samesay.encoders.pooling import unit
-from samesay.meaning.features import VERSION, describe, pair_features
+from samesay.meaning.features import VERSION, Cues, describe, pair_features, read_cues
 from samesay.meaning.head import Head
 from samesay.meaning.links import link_words
 from samesay.measure import Evidence, Measure, Progress, ignore_progress
@@ -25,8 +26,8 @@ class Hybrid(Measure):
         plan = engine.plan
         self.name, self.engine, self.head, self.threads = name, engine, head, engine.threads
         self.options = {"method": "paper"} if plan.mean_of_layers else {}
-        if plan.precision != "int8":
-            self.options["precision"] = plan.precision
+        if plan.arithmetic.precision == "fp32":
+            self.options["precision"] = "fp32"
         self.identity = sha256(
             f"{VERSION} {plan.identity} {json.dumps(head.to_json())}".encode()
         ).hexdigest()[:16]
@@ -55,14 +56,22 @@ class Hybrid(Measure):
         return pair_features(left, right, rows, columns, self.engine.threads)
 
     def _prepare(self, texts: Sequence[str], progress: Progress) -> Prepared:
-        plan, unknown = self.engine.plan, self.engine.splitter.unknown
+        return Prepared.concatenate([self._prepare_chunk(chunk, progress) for chunk in _chunks(texts)])
+
+    def _prepare_chunk(self, texts: Sequence[str], progress: Progress) -> Prepared:
+        plan, splitter = self.engine.plan, self.engine.splitter
+        split = splitter.split(texts)
+        unread = map(read_cues, texts, split)
+        cues: list[Cues] = []
+
+        def keep_pace(finished: int) -> None:
+            # This thread would only wait for those that encode. Short turns leave them the interpreter.
+            cues.extend(islice(unread, finished))
+            progress(finished)
+
+        encoded = self.engine.encode_pieces(split, keep_pace)
         weighted, compact = plan.adapter.readout is not None, not plan.mean_of_layers
-        return Prepared.concatenate(
-            [
-                describe(chunk, self.engine.encode(chunk, progress), weighted, compact, unknown)
-                for chunk in _chunks(texts)
-            ]
-        )
+        return describe(texts, cues, encoded, weighted, compact, splitter.unknown)
 
     def _compare(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         return self.head.score(self.features(left, right, rows, columns))

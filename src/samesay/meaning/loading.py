@@ -4,7 +4,7 @@ from pathlib import Path
 
 from samesay.encoders.adapter import Adapter
 from samesay.encoders.engine import Engine
-from samesay.encoders.plan import GraphPlan
+from samesay.encoders.plan import Arithmetic, GraphPlan
 from samesay.encoders.source import FolderSource, HubSource
 from samesay.errors import InputError
 from samesay.files.folders import saved_kind
@@ -28,14 +28,16 @@ def start_model(
     name: str,
     model: MeaningModel,
     method: str | None = None,
-    precision: str = "int8",
+    precision: str | None = None,
     threads: int | None = None,
+    device: str = "cpu",
 ) -> Hybrid:
     if method not in (None, "fitted", "paper"):
         raise InputError(
             f"Unknown method {method!r} for a meaning model. Choose fitted (the default) or paper."
         )
+    arithmetic = Arithmetic.choose(device, precision)
     if method == "paper":
-        plan = GraphPlan(model.spec, Adapter({}), precision, mean_of_layers=True)
+        plan = GraphPlan(model.spec, Adapter({}), arithmetic, mean_of_layers=True)
         return Hybrid(name, Engine(plan, threads), Head.plain(model.paper_alpha))
-    return Hybrid(name, Engine(GraphPlan(model.spec, model.adapter, precision), threads), model.head)
+    return Hybrid(name, Engine(GraphPlan(model.spec, model.adapter, arithmetic), threads), model.head)

@@ -108,7 +108,7 @@ async def info(request: Request, service: Serving) -> dict[str, Any]:
         "model_id": model.name,
         "served_model_name": model.name,
         "model_sha": model.measure.identity,
-        "model_dtype": engine.plan.precision if engine else "float32",
+        "model_dtype": engine.plan.arithmetic.precision if engine else "float32",
         "model_type": (
             {"embedding": {"pooling": engine.plan.spec.pooling[0]}}
             if engine

@@ -1,0 +1,39 @@
+"""From windows of token ids to a graph's inputs.
+
+`embedded` has a row of summed embeddings for each token, with no padding. Only attention must know where
+windows end. `groups` tells it: for equally long windows, the places of their heads in shape
+(windows, heads, length).
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from samesay.encoders.spec import EncoderSpec
+from samesay.encoders.weights import WORD_EMBEDDINGS, Weights
+
+Feed = dict[str, Any]
+
+
+class Feeder:
+    def __init__(self, spec: EncoderSpec) -> None:
+        weights = Weights(spec.weights)
+        # Most of a multilingual model is this table, and a text needs only a few rows of it.
+        self._words = weights.mapped(WORD_EMBEDDINGS)
+        positions = weights["embeddings.position_embeddings.weight"][spec.first_position :]
+        self._positions = positions + weights["embeddings.token_type_embeddings.weight"][0]
+        self._heads = spec.heads
+
+    def __call__(self, groups: Sequence[np.ndarray]) -> Feed:
+        """Each group holds ids in shape (windows, length). Tokens keep their order."""
+        embedded = np.empty((sum(ids.size for ids in groups), self._words.shape[1]), np.float32)
+        places, start = [], 0
+        for ids in groups:
+            stop = start + ids.size
+            own = embedded[start:stop].reshape(*ids.shape, -1)
+            np.add(self._words[ids], self._positions[: ids.shape[1]], out=own)
+            by_token = np.arange(start * self._heads, stop * self._heads).reshape(*ids.shape, -1)
+            places.append(by_token.transpose(0, 2, 1).copy())
+            start = stop
+        return {"embedded": embedded, "groups": places}

@@ -1,0 +1,114 @@
+"""Readying blocks for int8, from what their values are on a sample.
+
+Steps that are fixed in advance cost no time when the graph runs, and cannot tie a text to its batch. The
+sample is mostly a spread of the model's own vocabulary, so no language or data set is favoured.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from samesay.encoders.feeding import Feed, Feeder
+from samesay.encoders.graph.blocks import Block, Linear, Norm
+from samesay.encoders.graph.layers import Layers
+from samesay.encoders.runtime import start_session
+from samesay.encoders.spec import EncoderSpec
+from samesay.encoders.tokens import Pieces, Splitter
+
+# Encoders keep their largest values for delimiters and repetition, which drawn tokens seldom show.
+_SAMPLE_TEXTS = (
+    "",
+    ".",
+    "네",
+    "Thanks!",
+    "Where is the nearest station?",
+    "The invoice, dated 3 March 2021, came to $4,870.50; it wasn't paid (see page 12).",
+    "She opened the window. It had stopped raining, and two boys were kicking a ball against the wall.",
+    "so so so so tired of this lol :( #monday @you http://example.com/a?b=1",
+    "내일 오후 세 시에 회의실을 예약해 주시겠어요?",
+    "강은 북쪽 산지에서 시작해 평야를 지나며, 1985년에 하구에 둑이 세워졌다. 길이는 약 210km이다.",
+    "진짜 너무 좋았음ㅋㅋㅋㅋㅋㅋ.... 또 가고 싶다!!!! 😀",
+    "今日は晴れです。我们明天见。Спасибо, до завтра. Hasta mañana.",
+    "0 0 0 0 0 0 0 0 - - - - - - - -",
+)
+_DRAWN_LENGTHS = (1, 2, 3, 5, 8, 12, 16, 24, 32, 64) * 6
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
+# Chosen for the least change of dev scores from fp32.
+_HEADROOM, _OWN_SHARE = 1.2, 0.7
+
+# GELU(x) is close to _GAIN * SiLU(_SLOPE * x + _SHIFT) plus a constant, and SiLU runs three times as fast.
+_SLOPE, _SHIFT, _GAIN = 1.67, -0.048, 0.613
+# Holds the gain of a unit that the sample hardly stirs near _GAIN.
+_STIFFNESS = 0.01
+_SILU = ("QuickGelu", {"alpha": 1.0})
+
+
+def calibrate(
+    spec: EncoderSpec, splitter: Splitter, opening: Norm, blocks: Iterable[Block]
+) -> Iterator[Block]:
+    """Each block, rewritten for int8. The sample passes through the exact blocks, one at a time."""
+    feed = _sample(spec, splitter)
+    layers = Layers(spec, "fp32")
+    (states,) = start_session(layers.finish(layers.norm(layers.inputs, opening))).run(None, feed)
+    for block in blocks:
+        layers = Layers(spec, "fp32")
+        session = start_session(layers.finish(*vars(layers.block(layers.inputs, block)).values()))
+        mixed, attended, widened, activated, outputs = session.run(None, feed | {"embedded": states})
+        if block.activation[0] == "Gelu":
+            block = _with_silu(block, widened, activated)
+        # Attention only averages the values, so they can be counted in the mix's levels from the start.
+        mixed_steps = _steps(mixed)
+        yield replace(
+            block,
+            value=Linear(block.value.matrix / mixed_steps[:, None]),
+            mix=Linear(block.mix.matrix * mixed_steps, block.mix.bias),
+            input_steps=_steps(states),
+            attended_steps=_steps(attended),
+        )
+        states = outputs
+
+
+def _sample(spec: EncoderSpec, splitter: Splitter) -> Feed:
+    written = splitter.split(_SAMPLE_TEXTS)
+    # An even spread that, unlike a seeded one, no library's release can change.
+    spread = np.arange(sum(_DRAWN_LENGTHS)) * _GOLDEN_RATIO % 1
+    # Vocabularies list common tokens first, and the power draws more of those.
+    ids = (spread**4 * spec.vocabulary).astype(np.int64)
+    drawn = [
+        Pieces(run.tolist(), [], written[0].opening) for run in np.split(ids, np.cumsum(_DRAWN_LENGTHS[:-1]))
+    ]
+    return Feeder(spec)(
+        [np.array([window]) for pieces in written + drawn for window in splitter.windows(pieces)]
+    )
+
+
+def _steps(values: np.ndarray) -> np.ndarray:
+    """A few channels are ten times as large as the rest, and would crowd them out of their levels.
+
+    Steps in proportion to each channel's peak would hand that trouble to the weights. A geometric mean with
+    the highest peak shares it out, and leaves most channels room for values far beyond the sample's.
+    """
+    peaks = np.maximum(np.abs(values).max(axis=0), 1e-6)
+    return _HEADROOM * peaks**_OWN_SHARE * peaks.max() ** (1 - _OWN_SHARE) / 127
+
+
+def _with_silu(block: Block, widened: np.ndarray, activated: np.ndarray) -> Block:
+    """Replace GELU by SiLU, with each unit's gain and offset fitted by least squares."""
+    assert block.widen.bias is not None
+    sloped = _SLOPE * widened + _SHIFT
+    silu = sloped * (1 + np.tanh(sloped / 2)) / 2
+    means = silu.mean(axis=0)
+    silu -= means
+    gains = ((silu * activated).mean(axis=0) + _STIFFNESS * _GAIN) / (
+        np.square(silu).mean(axis=0) + _STIFFNESS
+    )
+    offsets = activated.mean(axis=0) - gains * means
+    return replace(
+        block,
+        widen=Linear(block.widen.matrix * _SLOPE, block.widen.bias * _SLOPE + _SHIFT),
+        activation=_SILU,
+        narrow=Linear(
+            block.narrow.matrix * gains, block.narrow.bias + (block.narrow.matrix * offsets).sum(axis=1)
+        ),
+    )
