@@ -3,20 +3,18 @@
 from pathlib import Path
 
 import numpy as np
-from safetensors import SafetensorError
 
 from samesay.errors import ModelError
-from samesay.files.arrays import map_arrays
+from samesay.files.arrays import map_arrays, require_finite
+from samesay.files.folders import reading
 
 WORD_EMBEDDINGS = "embeddings.word_embeddings.weight"
 
 
 class Weights:
     def __init__(self, path: Path) -> None:
-        try:
+        with reading(path):
             arrays = map_arrays(path)
-        except SafetensorError as error:
-            raise ModelError(f"{path} is damaged: {error}") from error
         prefix = next(
             (name.removesuffix(WORD_EMBEDDINGS) for name in arrays if name.endswith(WORD_EMBEDDINGS)), ""
         )
@@ -31,7 +29,26 @@ class Weights:
         return name in self._arrays
 
     def __getitem__(self, name: str) -> np.ndarray:
-        return self.mapped(name).astype(np.float32)
+        array = self.mapped(name).astype(np.float32)
+        with reading(self._path):
+            require_finite({name: array})
+        return array
+
+    def check_shape(self, name: str, *sizes: int | None) -> tuple[int, ...]:
+        """The shape of an array that must have these sizes, where None is any."""
+        array = self.mapped(name)
+        if array.dtype.kind in "iub":
+            raise ModelError(
+                f"{self._path} holds {name} as {array.dtype}. Use the model's unquantised weights."
+            )
+        if array.ndim != len(sizes) or not all(
+            found == (size or max(found, 1)) for found, size in zip(array.shape, sizes, strict=True)
+        ):
+            raise ModelError(
+                f"{self._path} does not have the sizes that the model's settings give: "
+                f"{name} has the shape {array.shape}."
+            )
+        return array.shape
 
     def mapped(self, name: str) -> np.ndarray:
         """The array as stored, read from disk only where it is touched."""

@@ -1,10 +1,13 @@
 """Memory-mapping safetensors files, which the library itself only offers as copies for NumPy."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 from safetensors import safe_open
+
+from samesay.files.manifest import require
 
 _DTYPES = {"BOOL": "?", "BF16": "bfloat16"} | {
     f"{kind}{bits}": f"<{kind.lower()}{bits // 8}" for kind in "FIU" for bits in (8, 16, 32, 64)
@@ -13,7 +16,8 @@ _DTYPES = {"BOOL": "?", "BF16": "bfloat16"} | {
 
 def map_arrays(path: Path) -> dict[str, np.ndarray]:
     """Every array of the file, read from disk only where touched. Writes to them stay in memory."""
-    with safe_open(path, "np"):
+    # The library would report a file that may not be read as missing.
+    with path.open("rb"), safe_open(path, "np"):
         pass  # Opening validates the header against the file's size.
     # Copy-on-write, because numba would compile each kernel again for read-only arrays.
     file = np.asarray(np.memmap(path, np.uint8, "c"))
@@ -22,9 +26,17 @@ def map_arrays(path: Path) -> dict[str, np.ndarray]:
     header.pop("__metadata__", None)
     if any(entry["dtype"] == "BF16" for entry in header.values()):
         import ml_dtypes  # noqa: F401 (teaches NumPy the type)
+    for name, entry in header.items():
+        require(entry["dtype"] in _DTYPES, f"{name} has the number type {entry['dtype']}")
     return {
         name: file[start:][slice(*entry["data_offsets"])]
         .view(_DTYPES[entry["dtype"]])
         .reshape(entry["shape"])
         for name, entry in header.items()
     }
+
+
+def require_finite(arrays: Mapping[str, np.ndarray]) -> None:
+    """One NaN would reach every score, or be rounded to a number that looks right."""
+    for name, array in arrays.items():
+        require(array.dtype.kind in "iub" or np.isfinite(array).all(), f"{name} holds NaN or infinity")

@@ -2,14 +2,17 @@
 
 MAX_BODY_BYTES = 16_000_000
 MAX_BODY_SECONDS = 120
+MAX_HEADER_BYTES = 65_536
+MAX_JSON_VALUES = 500_000
+MAX_JSON_CONTAINERS = 150_000
 MAX_TEXTS = 100_000
 MAX_VECTORS = 2_048
 MAX_REQUEST_CHARACTERS = 16_000_000
 """Counts a query once for each text that it is scored against."""
 MAX_HITS = 300_000
 """Hits of a search, or nearest examples of a classification, in one answer."""
-MAX_ECHOED_CHARACTERS = 500_000_000
-"""Those examples, if each were as long as the longest."""
+MAX_ECHOED_CHARACTERS = 100_000_000
+"""In the texts, records and labels of those hits."""
 
 QUEUE_REQUESTS = 512
 QUEUE_BYTES = 128_000_000

@@ -9,8 +9,9 @@ from typing import NamedTuple, Self
 import numpy as np
 from safetensors.numpy import save_file
 
-from samesay.files.arrays import map_arrays
-from samesay.files.folders import open_folder, save_folder
+from samesay.files.arrays import map_arrays, require_finite
+from samesay.files.folders import read_folder, save_folder
+from samesay.files.manifest import Saved, field, require
 from samesay.structure.vocabulary import Vocabulary
 
 KIND, FORMAT = "structure", 1
@@ -38,6 +39,9 @@ class Tables(NamedTuple):
     pair_feeling: np.ndarray
 
 
+_TYPES = ("int8", "int32", "int8", "float32", "float32", "int64", "uint8", "float32")
+
+
 def pair_keys(words: np.ndarray) -> np.ndarray:
     """One number for each word and the next."""
     return words[:-1].astype(np.int64) << 32 | words[1:]
@@ -60,34 +64,49 @@ class SenseVectors:
     def save(self, folder: Path) -> None:
         vocabulary = {"words": self.vocabulary.words, "piece_costs": self.vocabulary.piece_costs}
         listed = json.dumps(vocabulary, ensure_ascii=False, separators=(",", ":")).encode()
-        digest = blake2b(listed, digest_size=8)
-        for table in self.tables:
-            digest.update(table.tobytes())
-        with save_folder(folder, KIND, FORMAT, {"digest": digest.hexdigest()}) as content:
+        with save_folder(folder, KIND, FORMAT, {"digest": _digest(listed, self.tables)}) as content:
             (content / "vocabulary.json").write_bytes(listed)
             save_file(self.tables._asdict(), content / "tables.safetensors")
 
     @classmethod
     def load(cls, folder: Path) -> tuple[Self, str]:
         """The vectors, and a digest of their content."""
-        with open_folder(folder, KIND, FORMAT) as saved:
-            vocabulary = Vocabulary(**json.loads((saved.content / "vocabulary.json").read_bytes()))
-            tables = Tables(**map_arrays(saved.content / "tables.safetensors"))
-            _check(tables, len(vocabulary.words))
-            return cls(vocabulary, tables), saved.details["digest"]
+        return read_folder(folder, KIND, FORMAT, cls._read)
+
+    @classmethod
+    def _read(cls, saved: Saved) -> tuple[Self, str]:
+        saved.verify()
+        listed, digest = (saved.content / "vocabulary.json").read_bytes(), field(saved.details, "digest", str)
+        tables = Tables(**map_arrays(saved.content / "tables.safetensors"))
+        if saved.checksums is None:
+            require(_digest(listed, tables) == digest, "its files do not match their digest")
+        vocabulary = Vocabulary(**json.loads(listed))
+        _check(tables, len(vocabulary.words))
+        return cls(vocabulary, tables), digest
+
+
+def _digest(vocabulary: bytes, tables: Tables) -> str:
+    digest = blake2b(vocabulary, digest_size=8)
+    for table in tables:
+        digest.update(np.ascontiguousarray(table).data)
+    return digest.hexdigest()
 
 
 def _check(tables: Tables, words: int) -> None:
     """Compiled kernels do not check bounds, so this does."""
+    for name, table, kind in zip(Tables._fields, tables, _TYPES, strict=True):
+        require(table.dtype == kind, f"{name} holds {table.dtype} instead of {kind}")
+    require_finite(tables._asdict())
     first = tables.first_sense
-    if not (
+    require(
         first.shape == (words + 1,)
         and first[0] == 0
-        and (np.diff(first) > 0).all()
+        and (first[1:] > first[:-1]).all()
         and tables.senses.shape == (first[-1], 2 * HALF)
         and tables.contexts.shape == (words, 2 * HALF)
         and tables.rarity.shape == tables.word_feeling.shape == (words,)
         and tables.pairs.shape == tables.pair_familiarity.shape == tables.pair_feeling.shape
-        and tables.pairs[0] == 0
-    ):
-        raise ValueError("its tables do not fit its vocabulary")
+        and tables.pairs.ndim == 1
+        and tables.pairs[0] == 0,
+        "its tables do not fit its vocabulary",
+    )

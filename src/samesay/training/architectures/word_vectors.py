@@ -13,8 +13,10 @@ from safetensors import safe_open
 from safetensors.numpy import save_file
 
 from samesay.encoders.pooling import unit
-from samesay.files.arrays import map_arrays
+from samesay.files.arrays import map_arrays, require_finite
 from samesay.files.atomic import atomic_file
+from samesay.files.folders import reading
+from samesay.files.manifest import require
 
 PADDING = 0
 
@@ -29,8 +31,10 @@ class WordVectors:
 
     @classmethod
     def open(cls, path: Path) -> Self:
-        with safe_open(path, "np") as file:
-            return cls(json.loads(file.metadata()["words"]), map_arrays(path)["table"])
+        with reading(path), safe_open(path, "np") as file:
+            require_finite(arrays := map_arrays(path))
+            require(arrays["table"].dtype.kind == "f", "its vectors are whole numbers")
+            return cls(json.loads(file.metadata()["words"]), arrays["table"])
 
     def save(self, path: Path) -> None:
         with atomic_file(path) as draft:
