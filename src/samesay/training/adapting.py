@@ -1,6 +1,7 @@
 """The trainable twin of the engine: a frozen encoder with low-rank updates and a token readout."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from typing import Self
 
 import torch
@@ -20,6 +21,8 @@ RANK = 16
 TOKEN_WIDTH = 64
 _ADAPTED = ("attention.self.query", "attention.self.value", "intermediate.dense", "output.dense")
 _ROW_STEP = 16
+SAMPLED_CHARACTERS = 300
+"""How much of a text is read to choose starting weights."""
 
 
 class LowRankLinear(torch.nn.Module):
@@ -36,13 +39,17 @@ class LowRankLinear(torch.nn.Module):
 
 
 def load_transformer(spec: EncoderSpec, dtype: torch.dtype) -> torch.nn.Module:
-    # Its report of the unused pooler, and its progress bar, would only alarm.
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    # On a CPU the backward pass of plain attention is more than twice as quick as the fused one's.
-    return AutoModel.from_pretrained(
-        spec.weights.parent, dtype=dtype, attn_implementation="eager", add_pooling_layer=False
-    )
+    # Its report of the unused pooler, and its progress bar, would only alarm. The settings are the caller's.
+    with ExitStack() as stack:
+        stack.callback(logging.set_verbosity, logging.get_verbosity())
+        logging.set_verbosity_error()
+        if logging.is_progress_bar_enabled():
+            stack.callback(logging.enable_progress_bar)
+            logging.disable_progress_bar()
+        # On a CPU the backward pass of plain attention is more than twice as quick as the fused one's.
+        return AutoModel.from_pretrained(
+            spec.weights.parent, dtype=dtype, attn_implementation="eager", add_pooling_layer=False
+        )
 
 
 def quickest_dtype() -> torch.dtype:
@@ -53,6 +60,9 @@ def quickest_dtype() -> torch.dtype:
 
 class LowRankEncoder(Learner):
     """A frozen encoder with trainable low-rank updates."""
+
+    # The backward pass keeps a third of a megabyte for each token, and the loss needs several pairs at once.
+    longest_text = 2_000
 
     def __init__(self, spec: EncoderSpec, seed: int) -> None:
         super().__init__()
@@ -115,7 +125,7 @@ class AdaptedEncoder(LowRankEncoder):
         )
         self.to(best_device()).eval()
         if start.readout is None:
-            self._start_readout(sample)
+            self._start_readout([text[:SAMPLED_CHARACTERS] for text in sample])
 
     def forward(self, pairs: Sequence[Pair]) -> torch.Tensor:
         return self.terms(pairs).mean(0)

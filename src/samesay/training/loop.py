@@ -14,13 +14,18 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import save_file
 
+from samesay.errors import InputError
 from samesay.evaluation.metrics import spearman
-from samesay.files.atomic import atomic_file
+from samesay.files.atomic import atomic_file, clear_drafts
+from samesay.files.folders import reading
 from samesay.parallel import thread_count
+from samesay.text import MAX_CHARACTERS
 from samesay.training.examples import Group, Pair, texts_of
 
 _SECONDS_BETWEEN_CHECKPOINTS = 30
 _DEV_BATCH = 32
+# A text counts once more for each run of this many characters, so that long ones make smaller batches.
+_CHARACTERS_OF_A_TEXT = 250
 
 
 class Learner(torch.nn.Module, ABC):
@@ -28,6 +33,9 @@ class Learner(torch.nn.Module, ABC):
 
     identity: str
     """Names the weights that it starts from, so that a checkpoint of another run is not resumed."""
+
+    longest_text = MAX_CHARACTERS
+    """In characters. It learns nothing from a pair with a longer text."""
 
     @abstractmethod
     def forward(self, pairs: Sequence[Pair]) -> torch.Tensor:
@@ -95,9 +103,17 @@ def fit(
     report: Callable[[Status], None] = lambda status: None,
 ) -> Status:
     """Train on each epoch's groups, and leave `learner` with the weights that did best on `dev`."""
-    batches = _batches(epochs, schedule)
+    if not epochs:
+        raise InputError("Training needs at least one epoch.")
+    plan = _digest(learner.identity, schedule, epochs, dev)
+    batches, dev = _batches(epochs, schedule, learner.longest_text), _within(dev, learner.longest_text)
+    if not batches[0] or len(dev) < 2:
+        raise InputError(
+            f"An encoder learns from texts of up to {learner.longest_text:,} characters, and too few pairs "
+            "are that short. Cut them up, or fit the head alone, with --head-only."
+        )
     between_checks = max(1, len(batches) // (len(epochs) * schedule.checks_per_epoch))
-    run = _Run(learner, schedule, len(batches), checkpoint, repr((learner.identity, schedule, batches, dev)))
+    run = _Run(learner, schedule, len(batches), checkpoint, plan)
     status = run.status
     if not run.resume():
         run.check(dev)
@@ -117,17 +133,32 @@ def fit(
     return status
 
 
-def _batches(epochs: Sequence[Sequence[Group]], schedule: Schedule) -> list[list[Pair]]:
+def _digest(identity: str, schedule: Schedule, epochs: Sequence[Sequence[Group]], dev: Sequence[Pair]) -> str:
+    digest = sha256(repr((identity, schedule, len(epochs), dev)).encode())
+    # Epochs are often one list many times over.
+    for groups in {id(groups): groups for groups in epochs}.values():
+        for group in groups:
+            digest.update(repr(group).encode())
+    return digest.hexdigest()
+
+
+def _within(pairs: Sequence[Pair], longest_text: int) -> list[Pair]:
+    return [pair for pair in pairs if max(len(pair.left), len(pair.right)) <= longest_text]
+
+
+def _batches(epochs: Sequence[Sequence[Group]], schedule: Schedule, longest_text: int) -> list[list[Pair]]:
     shuffler = random.Random(schedule.seed)
     batches: list[list[Pair]] = [[]]
     texts = 0
     for groups in epochs:
         for group in shuffler.sample(list(groups), len(groups)):
+            if not (pairs := _within(group, longest_text)):
+                continue
             if texts >= schedule.texts_per_batch:
                 batches.append([])
                 texts = 0
-            batches[-1] += group
-            texts += len(texts_of(group))
+            batches[-1] += pairs
+            texts += sum(1 + len(text) // _CHARACTERS_OF_A_TEXT for text in texts_of(pairs))
     return batches
 
 
@@ -137,8 +168,7 @@ class _Run:
     def __init__(
         self, learner: Learner, schedule: Schedule, steps: int, path: Path | None, plan: str
     ) -> None:
-        self.learner, self.schedule, self.path = learner, schedule, path
-        self.plan = sha256(plan.encode()).hexdigest()
+        self.learner, self.schedule, self.path, self.plan = learner, schedule, path, plan
         self.parameters = list(learner.trained().values())
         self.optimiser = torch.optim.AdamW(self.parameters, schedule.learning_rate, fused=True)
         self.status = Status(0, steps)
@@ -175,6 +205,7 @@ class _Run:
         for position, state in self.optimiser.state_dict()["state"].items():
             tensors |= {f"{position}/{name}": value for name, value in state.items()}
         self.path.parent.mkdir(parents=True, exist_ok=True)
+        clear_drafts(self.path)
         with atomic_file(self.path) as draft:
             metadata = {"plan": self.plan, "status": json.dumps(asdict(self.status))}
             save_file({name: value.contiguous() for name, value in tensors.items()}, draft, metadata)
@@ -182,8 +213,12 @@ class _Run:
     def resume(self) -> bool:
         if self.path is None or not self.path.exists():
             return False
+        with reading(self.path):
+            return self._restore(self.path)
+
+    def _restore(self, path: Path) -> bool:
         parts: dict[str, dict[str, torch.Tensor]] = {}
-        with safe_open(self.path, "pt") as file:
+        with safe_open(path, "pt") as file:
             if file.metadata()["plan"] != self.plan:
                 return False
             vars(self.status).update(json.loads(file.metadata()["status"]))

@@ -1,4 +1,5 @@
 import gzip
+from contextlib import contextmanager
 
 import numpy as np
 import pytest
@@ -112,3 +113,40 @@ def test_texts_too_few_for_word_vectors(tmp_path):
     pairs = [Pair("dog", "cat", 0), Pair("fish", "bread", 1)]
     with pytest.raises(samesay.InputError, match="Add a corpus"):
         train_architecture("lstm", pairs, pairs, tmp_path, report=ignore)
+
+
+def test_each_stage_counts_up_and_torch_keeps_the_callers_threads(toy_pairs, tmp_path):
+    counted = {}
+
+    @contextmanager
+    def stage(name, steps):
+        counts = []
+        yield counts.append
+        counted[name] = sum(counts) / steps
+
+    before = torch.get_num_threads()
+    train_architecture("lstm", *toy_pairs, tmp_path, epochs=1, threads=before + 1, stage=stage)
+    samesay.load(tmp_path, threads=before + 1).score("red dog", "blue dog")
+    assert counted == {"Splitting into morphemes": 1, "Learning word vectors": 1, "Training": 1}
+    assert torch.get_num_threads() == before
+
+
+def test_long_texts_make_small_batches_and_the_longest_are_left_out(toy_folder):
+    pairs = [
+        Pair(f"{number} " + "dog " * 490, "cat " * 490 + str(number), number % 2) for number in range(40)
+    ]
+    batches = loop._batches(
+        [[(pair,) for pair in [*pairs, Pair("dog " * 501, "cat", 1)]]], loop.Schedule(1), 2000
+    )
+    assert list(map(len, batches)) == [4] * 10
+
+    long = [Pair("dog " * 501, "cat", number % 2) for number in range(4)]
+    spec = find_model(str(toy_folder(window=24))).spec
+    with pytest.raises(samesay.InputError, match="up to 2,000 characters"):
+        cross_training.fit_cross_encoder(spec, long, long, epochs=1, seed=0, checkpoint=None, report=ignore)
+
+
+def test_a_damaged_checkpoint_is_named(toy_pairs, tmp_path):
+    (checkpoint := tmp_path / "checkpoint").write_bytes(b"half")
+    with pytest.raises(samesay.ModelError, match="checkpoint is damaged"):
+        train_architecture("lstm", *toy_pairs, tmp_path, epochs=1, checkpoint=checkpoint)

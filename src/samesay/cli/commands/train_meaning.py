@@ -62,6 +62,7 @@ def command(
     from samesay.evaluation.evaluating import rated_pairs
     from samesay.files.columns import find_rated_pair
     from samesay.training import meaning
+    from samesay.training.architectures.scratch import train_from_scratch
 
     if architecture and head_only:
         raise InputError(
@@ -69,13 +70,14 @@ def command(
         )
     if corpus and not architecture:
         raise InputError("--corpus trains word vectors, which only an --architecture has.")
+    out = out.expanduser()
     table = files.read(file, left, right, rating)
     columns = find_rated_pair(table, left, right, rating)
     pairs = rated_pairs(table, columns, scale)
     note("Learning '{2}' from '{0}' and '{1}'.".format(*(table.keys[column] for column in columns)))
 
     if architecture:
-        training = meaning.train_from_scratch(
+        training = train_from_scratch(
             architecture,
             meaning.checked_pairs(*pairs),
             out,

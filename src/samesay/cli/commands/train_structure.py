@@ -42,6 +42,7 @@ def command(
     given = {"epochs": epochs, "window": window, "senses": senses, "least_count": least_count, "seed": seed}
     chosen: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     options = Options(**chosen)
+    out = out.expanduser()
     check_destination(out, KIND)
     counts = {"texts": 0}
 

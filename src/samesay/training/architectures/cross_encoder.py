@@ -12,12 +12,14 @@ from safetensors.torch import load_file, save, save_file
 from torch.nn.functional import embedding_bag, normalize
 
 from samesay.encoders.tokens import Pieces, Splitter
+from samesay.files.arrays import map_arrays, require_finite
 from samesay.meaning.loading import start_model
 from samesay.meaning.stored import MeaningModel
 from samesay.measure import Evidence, Progress, ignore_progress
 from samesay.prepared import Prepared, Ragged
 from samesay.training.architectures import CROSS_ENCODER
 from samesay.training.architectures.hybrid import NetworkHybrid
+from samesay.training.threads import torch_threads
 
 _ENCODER, _HEAD = "encoder", "head.safetensors"
 _WINDOWS_AT_ONCE = 1024
@@ -91,6 +93,7 @@ class CrossHybrid(NetworkHybrid):
 
     def __init__(self, model: MeaningModel, head: CrossHead, threads: int | None = None) -> None:
         self.model, self.head = model, head.cpu().requires_grad_(False)
+        self.threads = threads
         self._alone = start_model(CROSS_ENCODER, model, threads=threads)
         self._join = Joiner(self._alone.engine.splitter, model.spec.window)
         super().__init__(CROSS_ENCODER, sha256(save(head.state_dict())).hexdigest() + self._alone.identity)
@@ -99,6 +102,7 @@ class CrossHybrid(NetworkHybrid):
     def read(cls, content: Path, threads: int | None) -> Self:
         model = MeaningModel.open(content / _ENCODER)
         head = CrossHead(model.spec.width)
+        require_finite(map_arrays(content / _HEAD))
         head.load_state_dict(load_file(content / _HEAD))
         return cls(model, head, threads)
 
@@ -133,7 +137,8 @@ class CrossHybrid(NetworkHybrid):
                 [Pieces(window.ids, [], []) for window in windows], ignore_progress
             )
             starts = np.cumsum([0, *(len(window.ids) for window in windows[:-1])]).tolist()
-            np.add.at(totals, pairs, self.head(torch.from_numpy(encoded.tokens), starts, windows).numpy())
+            with torch_threads(self.threads):
+                np.add.at(totals, pairs, self.head(torch.from_numpy(encoded.tokens), starts, windows).numpy())
             np.add.at(counts, pairs, 1)
         return self._alone._components(left, right, rows, columns) | {
             "sentence": (totals / counts).astype(np.float32)

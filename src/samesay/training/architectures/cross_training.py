@@ -10,7 +10,7 @@ from samesay.encoders.spec import EncoderSpec
 from samesay.meaning.head import Head
 from samesay.meaning.stored import MeaningModel
 from samesay.text import normalise
-from samesay.training.adapting import LowRankEncoder
+from samesay.training.adapting import SAMPLED_CHARACTERS, LowRankEncoder
 from samesay.training.architectures.cross_encoder import CrossHead, CrossHybrid, Joined, Joiner
 from samesay.training.examples import Pair
 from samesay.training.loop import Schedule, Status, best_device, fit
@@ -25,6 +25,7 @@ class CrossLearner(LowRankEncoder):
     def __init__(self, spec: EncoderSpec, sample: Sequence[Pair], seed: int) -> None:
         """`sample` centres and scales the head's first scores."""
         super().__init__(spec, seed)
+        sample = [Pair(pair.left[:SAMPLED_CHARACTERS], pair.right[:SAMPLED_CHARACTERS], 0) for pair in sample]
         self.join, self.head = Joiner(self.splitter, spec.window), CrossHead(spec.width)
         self.to(best_device()).eval()
         with torch.no_grad():
@@ -54,6 +55,7 @@ def fit_cross_encoder(
     seed: int,
     checkpoint: Path | None,
     report: Callable[[Status], None],
+    threads: int | None = None,
 ) -> CrossHybrid:
     learner = CrossLearner(spec, train[:: len(train) // 64 + 1], seed)
     plan = [[(pair,) for pair in train]] * (epochs or EPOCHS)
@@ -62,4 +64,4 @@ def fit_cross_encoder(
     updates = {
         name: array for name, array in learner.adapter().arrays.items() if not name.startswith("head.")
     }
-    return CrossHybrid(MeaningModel(spec, Adapter(updates), Head.plain(0)), learner.head)
+    return CrossHybrid(MeaningModel(spec, Adapter(updates), Head.plain(0)), learner.head, threads)

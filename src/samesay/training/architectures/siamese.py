@@ -11,6 +11,7 @@ from safetensors.torch import load_file, save, save_file
 
 from samesay.encoders.pooling import unit
 from samesay.encoders.tokens import Pieces
+from samesay.files.arrays import map_arrays, require_finite
 from samesay.meaning.alignment import best_matches
 from samesay.meaning.links import link_words
 from samesay.measure import Evidence, Progress
@@ -19,6 +20,7 @@ from samesay.training.architectures.hybrid import NetworkHybrid
 from samesay.training.architectures.morphemes import split_morphemes
 from samesay.training.architectures.networks import NETWORKS, WINDOW, Siamese
 from samesay.training.architectures.word_vectors import PADDING, WordVectors
+from samesay.training.threads import torch_threads
 
 _WORDS, _NETWORK = "words.safetensors", "network.safetensors"
 _WINDOWS_AT_ONCE, _PAIRS_AT_ONCE = 64, 4096
@@ -53,6 +55,7 @@ class SiameseHybrid(NetworkHybrid):
     def read(cls, architecture: str, content: Path) -> Self:
         vectors = WordVectors.open(content / _WORDS)
         network = NETWORKS[architecture](vectors.width)
+        require_finite(map_arrays(content / _NETWORK))
         network.load_state_dict(load_file(content / _NETWORK))
         return cls(architecture, network, vectors)
 
@@ -75,7 +78,8 @@ class SiameseHybrid(NetworkHybrid):
         for start in range(0, len(texts), _WINDOWS_AT_ONCE):
             batch = order[start : start + _WINDOWS_AT_ONCE]
             codes += [self.vectors.codes(split_morphemes(texts[position]).forms) for position in batch]
-            states[batch] = read_states(self.network, self.vectors, codes[start:]).numpy()
+            with torch_threads(self.threads):
+                states[batch] = read_states(self.network, self.vectors, codes[start:]).numpy()
             progress(len(batch))
         words = Ragged.from_lengths(np.concatenate([np.empty(0, np.int64), *codes]), list(map(len, codes)))
         return Prepared({"state": states}, {"words": words.take(np.argsort(order))})
@@ -87,7 +91,8 @@ class SiameseHybrid(NetworkHybrid):
         for start in range(0, len(rows), _PAIRS_AT_ONCE):
             part = slice(start, start + _PAIRS_AT_ONCE)
             states = left.fixed["state"][rows[part]], right.fixed["state"][columns[part]]
-            sentence[part] = self.network.similarity(*map(torch.from_numpy, states)).numpy()
+            with torch_threads(self.threads):
+                sentence[part] = self.network.similarity(*map(torch.from_numpy, states)).numpy()
         for pair, (row, column) in enumerate(zip(rows, columns, strict=True)):
             alignment[pair] = align(
                 self.vectors, left.ragged["words"].run(row), right.ragged["words"].run(column)

@@ -1,7 +1,8 @@
 """Training one of the five architectures, from pairs to a saved folder."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,7 +19,9 @@ from samesay.training.architectures.siamese_training import fit_siamese
 from samesay.training.architectures.word2vec import learn_word_vectors
 from samesay.training.architectures.word_vectors import WordVectors
 from samesay.training.examples import Pair, texts_of
-from samesay.training.loop import Status
+from samesay.training.loop import Status, reporting
+from samesay.training.stages import Stage, unseen
+from samesay.training.threads import torch_threads
 
 
 def train_architecture(
@@ -32,7 +35,9 @@ def train_architecture(
     epochs: int | None = None,
     seed: int = 0,
     checkpoint: Path | None = None,
-    report: Callable[[Status], None],
+    threads: int | None = None,
+    stage: Stage = unseen,
+    report: Callable[[Status], None] = lambda status: None,
 ) -> None:
     """Train on `train`, choose α on `dev`, and save to `out`. With `checkpoint`, the same call resumes.
 
@@ -51,36 +56,35 @@ def train_architecture(
         raise InputError("Training needs pairs to fit on and pairs to check on.")
     check_destination(out, KIND)
 
-    def finish(model: NetworkHybrid) -> None:
+    with ExitStack() as stack:
+        stack.enter_context(torch_threads(threads))
+        fitting: Callable[..., NetworkHybrid]
+        if architecture == CROSS_ENCODER:
+            fitting = partial(fit_cross_encoder, find_model(encoder or "accurate").spec, threads=threads)
+        else:
+            vectors = _word_vectors(texts_of(train), corpus, seed, checkpoint, threads, stage)
+            fitting = partial(fit_siamese, architecture, stack.enter_context(vectors))
+        with stage("Training", 100) as progress:
+            count_off = reporting(progress)
+
+            def report_both(status: Status) -> None:
+                count_off(status)
+                report(status)
+
+            model = fitting(train, dev, epochs=epochs, seed=seed, checkpoint=checkpoint, report=report_both)
+        model.threads = threads
         model.alpha = best_alpha(model.components_of(dev), [pair.rating for pair in dev])
         model.save(out)
-
-    if architecture == CROSS_ENCODER:
-        spec = find_model(encoder or "accurate").spec
-        finish(
-            fit_cross_encoder(
-                spec, train, dev, epochs=epochs, seed=seed, checkpoint=checkpoint, report=report
-            )
-        )
-        return
-    with _word_vectors(texts_of(train), corpus, seed, checkpoint) as vectors:
-        finish(
-            fit_siamese(
-                architecture,
-                vectors,
-                train,
-                dev,
-                epochs=epochs,
-                seed=seed,
-                checkpoint=checkpoint,
-                report=report,
-            )
-        )
 
 
 @contextmanager
 def _word_vectors(
-    texts: Sequence[str], corpus: Sequence[Path], seed: int, checkpoint: Path | None
+    texts: Sequence[str],
+    corpus: Sequence[Path],
+    seed: int,
+    checkpoint: Path | None,
+    threads: int | None,
+    stage: Stage,
 ) -> Iterator[WordVectors]:
     """Kept beside the checkpoint until the block ends well, since Word2Vec never repeats a result."""
 
@@ -91,15 +95,18 @@ def _word_vectors(
         yield from texts
 
     # This first reading also finds a missing or damaged file before any long work.
-    digest = sha256(str(seed).encode())
+    digest, count = sha256(str(seed).encode()), 0
     for line in lines():
         digest.update(line.encode())
+        count += 1
     with TemporaryDirectory() as scratch:
         folder = checkpoint.parent if checkpoint else Path(scratch)
         kept = folder / f"words-{digest.hexdigest()[:16]}.safetensors"
         if not kept.exists():
             folder.mkdir(parents=True, exist_ok=True)
-            write_morphemes(lines(), Path(scratch, "morphemes.txt"))
-            learn_word_vectors(Path(scratch, "morphemes.txt"), seed).save(kept)
+            morphemes = Path(scratch, "morphemes.txt")
+            with stage("Splitting into morphemes", count) as progress:
+                write_morphemes(lines(), morphemes, threads, progress)
+            learn_word_vectors(morphemes, seed, threads, stage).save(kept)
         yield WordVectors.open(kept)
         kept.unlink()

@@ -4,11 +4,14 @@ from pathlib import Path
 
 import numpy as np
 from gensim.models import Word2Vec
+from gensim.models.callbacks import CallbackAny2Vec
 
 from samesay.encoders.pooling import unit
 from samesay.errors import InputError
+from samesay.measure import Progress
 from samesay.parallel import thread_count
 from samesay.training.architectures.word_vectors import WordVectors
+from samesay.training.stages import Stage, unseen
 
 WIDTH = 768
 # A small corpus is read more often than a large one, so that each trains on about this many morphemes.
@@ -17,7 +20,17 @@ _MOST_WORDS, _COMMON_WORDS = 100_000, 15_000
 _HALF_WEIGHT_SHARE = 1e-4
 
 
-def run_word2vec(morphemes: Path, seed: int = 0) -> Word2Vec:
+class _CountEpochs(CallbackAny2Vec):
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+
+    def on_epoch_end(self, model: Word2Vec) -> None:
+        self._progress(1)
+
+
+def run_word2vec(
+    morphemes: Path, seed: int = 0, threads: int | None = None, stage: Stage = unseen
+) -> Word2Vec:
     """Skip-gram with negative sampling, on a file from `write_morphemes`."""
     model = Word2Vec(
         vector_size=WIDTH,
@@ -27,19 +40,24 @@ def run_word2vec(morphemes: Path, seed: int = 0) -> Word2Vec:
         min_count=2,
         max_final_vocab=_MOST_WORDS,
         seed=seed,
-        workers=thread_count(),
+        workers=thread_count(threads),
     )
     model.build_vocab(corpus_file=str(morphemes))
     if not len(model.wv):
         raise InputError("No word occurs twice in the texts, so no word vectors can be learnt. Add a corpus.")
     total = model.corpus_total_words
     epochs = int(np.clip(round(_MORPHEMES_TO_READ / total), _LEAST_EPOCHS, _MOST_EPOCHS))
-    model.train(corpus_file=str(morphemes), total_words=total, epochs=epochs)
+    with stage("Learning word vectors", epochs) as progress:
+        model.train(
+            corpus_file=str(morphemes), total_words=total, epochs=epochs, callbacks=[_CountEpochs(progress)]
+        )
     return model
 
 
-def learn_word_vectors(morphemes: Path, seed: int = 0) -> WordVectors:
-    model = run_word2vec(morphemes, seed)
+def learn_word_vectors(
+    morphemes: Path, seed: int = 0, threads: int | None = None, stage: Stage = unseen
+) -> WordVectors:
+    model = run_word2vec(morphemes, seed, threads, stage)
     return refine(model.wv.index_to_key, model.wv.vectors, model.wv.expandos["count"])
 
 

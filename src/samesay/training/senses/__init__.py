@@ -1,7 +1,6 @@
 """Training the vectors behind `structure` from plain text, with no labels and no torch."""
 
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,7 +9,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from samesay.errors import InputError
-from samesay.measure import Progress, ignore_progress
+from samesay.measure import Progress
 from samesay.parallel import map_threads, thread_count
 from samesay.structure.senses import choose_senses
 from samesay.structure.vectors import SenseVectors, Tables
@@ -18,9 +17,7 @@ from samesay.training.senses.corpus import Corpus, read_corpus
 from samesay.training.senses.feeling import learn_feeling
 from samesay.training.senses.skipgram import SkipGram
 from samesay.training.senses.statistics import count_pairs, count_words, rarity
-
-Stage = Callable[[str, int | None], AbstractContextManager[Progress]]
-"""Opens a progress report, given a stage's name and its number of steps if that is known."""
+from samesay.training.stages import Stage, unseen
 
 _FIRST_RATE = 0.05
 
@@ -48,7 +45,7 @@ def train_vectors(
     texts: Iterable[str],
     options: Options | None = None,
     threads: int | None = None,
-    stage: Stage = lambda name, steps: nullcontext(ignore_progress),
+    stage: Stage = unseen,
 ) -> SenseVectors:
     """Read `texts` once and learn from them. With one thread, the same input gives the same vectors."""
     if isinstance(texts, str | bytes):
