@@ -13,6 +13,7 @@ from typer.core import TyperCommand
 
 from samesay import __version__
 from samesay.cli import commands
+from samesay.cli.distributing import attach_address
 
 _GROUPS = {"train": "Fit a model to your own texts."}
 _LONG_OPTION = re.compile(r"(--[a-z][a-z0-9-]*)(=.*)?", re.DOTALL)
@@ -53,6 +54,8 @@ class _Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Take "-5 degrees" as a text, but still refuse a mistyped option such as "--jsno"."""
         known = {name for option in self.get_params(ctx) for name in (*option.opts, *option.secondary_opts)}
+        if "--ray" in known:
+            args = attach_address(args)
         options = map(_LONG_OPTION.fullmatch, args[: args.index("--")] if "--" in args else args)
         ctx.ignore_unknown_options = all(option[1] in known for option in options if option)
         return super().parse_args(ctx, args)

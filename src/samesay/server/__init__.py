@@ -2,7 +2,7 @@
 
 from samesay.errors import require_extra
 
-require_extra("serve", "fastapi", "prometheus_client", "uvicorn")
+require_extra("serve", "fastapi", "httptools", "prometheus_client", "uvicorn")
 
 from samesay.server.access import Access  # noqa: E402
 from samesay.server.app import create_app  # noqa: E402

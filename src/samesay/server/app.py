@@ -27,6 +27,8 @@ def create_app(service: Service, access: Access | None = None, queue: int = limi
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
+        # Where the process has an OpenTelemetry exporter, FastAPI would hand it URLs and errors' messages.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
         responses={
             "4XX": {"description": "Refused, with a message in the error format of the route's family."}
         },
@@ -38,7 +40,13 @@ def create_app(service: Service, access: Access | None = None, queue: int = limi
     public = {"/health", "/openapi.json", *_paths(assets.router)}
     routes = public.union(*map(_paths, _ROUTERS))
     app.add_middleware(
-        Gate, access=access, metrics=service.metrics, queue=queue, routes=routes, public=public
+        Gate,
+        access=access,
+        metrics=service.metrics,
+        queue=queue,
+        routes=routes,
+        public=public,
+        not_json={files.UPLOAD},
     )
     if access.key:
         description = app.openapi()

@@ -14,6 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from samesay.server import limits
 from samesay.server.access import Access
+from samesay.server.bodies import check_json_size
 from samesay.server.metrics import Metrics
 from samesay.server.refusals import Refusal
 
@@ -53,9 +54,10 @@ class Gate:
         queue: int,
         routes: Collection[str],
         public: Collection[str],
+        not_json: Collection[str],
     ) -> None:
         self._app, self._access, self._metrics, self._queue = app, access, metrics, queue
-        self._routes, self._public = routes, public
+        self._routes, self._public, self._not_json = routes, public, not_json
         self._requests = self._bytes = 0
         metrics.queued.set_function(lambda: self._requests)
 
@@ -104,6 +106,9 @@ class Gate:
                 chunks.append(chunk)
                 size += len(chunk)
                 self._bytes += len(chunk)
+            chunks[:] = [b"".join(chunks)]
+            if scope["path"] not in self._not_json:
+                check_json_size(chunks[0])
             self._requests += 1
             try:
                 await self._until_client_leaves(scope, chunks, receive, send)
@@ -122,9 +127,7 @@ class Gate:
         self, scope: Scope, chunks: list[bytes], receive: Receive, send: Send
     ) -> None:
         async def replay() -> Message:
-            body = b"".join(chunks)
-            chunks.clear()
-            return {"type": "http.request", "body": body}
+            return {"type": "http.request", "body": chunks.pop() if chunks else b""}
 
         async def watch() -> None:
             # After the body, the only message that can come is that the client has gone.

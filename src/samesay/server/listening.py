@@ -1,12 +1,15 @@
 """Taking a port, and running uvicorn on it."""
 
+import asyncio
 import socket
 from ipaddress import ip_address
 
 import uvicorn
 from starlette.types import ASGIApp
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from samesay.errors import InputError
+from samesay.server import limits
 from samesay.server.access import Access
 
 # Longer than clients and load balancers keep a connection idle, or they would reuse one as it closes.
@@ -43,10 +46,54 @@ def url_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
+class _BoundedHeads(HttpToolsProtocol):
+    """uvicorn's quick parser takes headers of any size, and waits for them for ever."""
+
+    _in_head, _head_bytes = True, 0
+    _expiry: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._start_clock()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._stop_clock()
+        super().connection_lost(exc)
+
+    def data_received(self, data: bytes) -> None:
+        # What a head's first read holds goes uncounted, since it may belong to the request before.
+        self._head_bytes += len(data)
+        super().data_received(data)
+        if self.transport.is_closing():
+            return
+        if self._in_head and self._head_bytes > limits.MAX_HEADER_BYTES:
+            self.send_400_response(f"The headers are past the limit of {limits.MAX_HEADER_BYTES:,} bytes.")
+        elif self._in_head or self.cycle.response_complete:
+            self._start_clock()
+
+    def on_message_begin(self) -> None:
+        super().on_message_begin()
+        self._in_head, self._head_bytes = True, 0
+
+    def on_headers_complete(self) -> None:
+        self._in_head = False
+        self._stop_clock()
+        super().on_headers_complete()
+
+    def _start_clock(self) -> None:
+        self._expiry = self._expiry or self.loop.call_later(self.timeout_keep_alive, self.transport.close)
+
+    def _stop_clock(self) -> None:
+        if self._expiry:
+            self._expiry.cancel()
+            self._expiry = None
+
+
 def make_server(app: ASGIApp) -> uvicorn.Server:
     """Once told to stop, it takes no new connection and finishes the requests in hand."""
     config = uvicorn.Config(
         app,
+        http=_BoundedHeads,
         # An access log would record whatever a caller put in a URL.
         access_log=False,
         log_level="warning",

@@ -19,6 +19,12 @@ _OPENAI_TYPES = {429: "rate_limit_error", 500: "server_error", 503: "server_erro
 _OPENAI_CODES = {401: "invalid_api_key", 429: "rate_limit_exceeded"}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
 
+_UNREADABLE: dict[type, str] = {
+    UnicodeDecodeError: "The body is not UTF-8, as JSON must be.",
+    RecursionError: "The body is nested too deeply.",
+    ValueError: "The body has a number with too many digits.",
+}
+
 SHAPE = "#"
 """Starts the name of a union's branch, which means nothing to the sender."""
 
@@ -55,7 +61,8 @@ async def refuse(request: Request, error: Exception) -> Response:
     """The handler for each of `EXPECTED`."""
     path = request.scope["path"]
     if isinstance(error, HTTPException):
-        return Refusal(error.status_code, f"{error.detail}.").response(path, error.headers)
+        message = _UNREADABLE.get(type(error.__cause__), f"{error.detail}.")
+        return Refusal(error.status_code, message).response(path, error.headers)
     if isinstance(error, RequestValidationError):
         error = _invalid(error)
     return (error if isinstance(error, Refusal) else Refusal(422, str(error))).response(path)

@@ -2,7 +2,7 @@
 
 import signal
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -65,7 +65,6 @@ def command(
     json: Json = False,
 ) -> None:
     """Serve the HTTP API, and a page that shows why two sentences match."""
-    from samesay import models
     from samesay.server import Access, Service, create_app, limits
     from samesay.server.indexes import open_indexes
     from samesay.server.listening import bind, make_server, url_of
@@ -74,9 +73,9 @@ def command(
     access = Access(network.api_key, [network.host, *(network.allow_host or [])], network.allow_origin or [])
     with bind(network.host, network.port, access) as listener:
         note("Loading the models...")
-        others = [models.load(name, precision=model.precision, threads=model.threads) for name in also or []]
+        others = [replace(model, model=name, method=None).load() for name in also or []]
         measures = with_companions([model.load(), *others], model.threads)
-        service = Service(measures, open_indexes(index or [], measures, model.threads))
+        service = Service(measures, open_indexes(index or [], measures, model.threads, model.device))
         service.warm_up()
         server = make_server(create_app(service, access, network.queue or limits.QUEUE_REQUESTS))
         # uvicorn raises the signal again once it has stopped. A clean stop is a success.

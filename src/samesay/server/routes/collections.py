@@ -5,8 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter
 from pydantic import BaseModel, Field, StrictBool, StrictInt
 
-from samesay.errors import InputError
-from samesay.server import limits
+from samesay.server.answers import check_answer, mean_length
 from samesay.server.fields import (
     PLAIN,
     SHAPED,
@@ -135,12 +134,7 @@ async def classify(request: ClassifyRequest, service: Serving) -> Classified:
     """Each text's label, by a vote of its nearest examples."""
     measure = service.model(request.model).measure
     hits = len(request.texts) * min(request.k, len(request.examples))
-    longest = max(map(len, request.examples), default=0)
-    if hits > limits.MAX_HITS or hits * longest > limits.MAX_ECHOED_CHARACTERS:
-        raise InputError(
-            f"That would return up to {hits:,} examples of {longest:,} characters. "
-            "Lower `k`, or send fewer texts."
-        )
+    check_answer(hits, hits * mean_length(request.examples))
     predictions = await service.long_jobs.run(
         lambda progress: classifying.classify(
             request.texts,
@@ -152,4 +146,6 @@ async def classify(request: ClassifyRequest, service: Serving) -> Classified:
             progress=progress,
         )
     )
+    nearest = (example for prediction in predictions for example in prediction.nearest)
+    check_answer(hits, sum(len(example.text) + len(str(example.label)) for example in nearest))
     return Classified(predictions=predictions)

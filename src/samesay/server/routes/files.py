@@ -14,6 +14,8 @@ from samesay.server.uploads import Job, Upload
 from samesay.tasks import clustering, deduping
 from samesay.tasks.tables import cluster_table, dedupe_report
 
+UPLOAD = "/page/file"
+
 router = APIRouter(include_in_schema=False)
 
 
@@ -25,7 +27,7 @@ class Reading(BaseModel):
     header: bool | None = None
 
 
-@router.post("/page/file")
+@router.post(UPLOAD)
 async def read(request: Request, reading: Annotated[Reading, Query()], service: Serving) -> dict[str, Any]:
     content, options = await request.body(), reading.model_dump(exclude={"name"})
     upload = await service.long_jobs.run(
