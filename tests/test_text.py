@@ -1,9 +1,12 @@
 import unicodedata
 
+import pytest
+import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samesay.text import normalise, source_spans, word_spans
+from samesay import InputError
+from samesay.text import MAX_MARKS, check_text, normalise, source_spans, word_spans
 
 awkward = st.text(
     st.sampled_from("ae 가\u1100\u1161\u11a8\u0301\u0323\u200b\u200d\ufeff\n\r\u3000\u2000👩.")
@@ -28,3 +31,17 @@ def test_words():
     text = "Pets aren't 3.5만원, 好吗 👩‍👧!"
     words = [text[start:end] for start, end in word_spans(text)]
     assert words == ["Pets", "aren't", "3.5만원", ",", "好", "吗", "👩‍👧", "!"]
+
+
+@given(st.text(st.sampled_from("🇰🇷🇺\u0301\u200d👩 ")))
+def test_flags_split_as_unicode_says(text):
+    text = "." + text.replace(" ", ".")
+    flags = [found.span() for found in regex.finditer(r"\X", text) if regex.match(r"\p{RI}", found[0])]
+    assert {end for _, end in flags} <= {end for _, end in word_spans(text)}
+    assert set(flags) <= set(source_spans(text))
+
+
+def test_a_row_of_marks_is_limited():
+    assert check_text("a" + "\u0301" * MAX_MARKS)
+    with pytest.raises(InputError, match="5,001 combining marks"):
+        check_text("a" + "\u0301\u200b" * (MAX_MARKS + 1))

@@ -48,6 +48,8 @@ def load(folder, backend, work, sample):
         return exported(folder, backend.split()[0], work, sample)
     if backend == "openvino":
         return SentenceTransformer(folder, backend="openvino", device="cpu")
+    if backend == "cuda fp16":
+        return SentenceTransformer(folder, device="cuda").half()
     half = {"model_kwargs": {"torch_dtype": torch.bfloat16}} if backend == "bf16" else {}
     return SentenceTransformer(folder, device="cpu", **half)
 

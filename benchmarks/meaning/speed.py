@@ -37,7 +37,7 @@ def peer(options, backend, sets, batches):
         "sets": {name: sides(pairs) for name, pairs in sets.items()},
         "batches": batches,
     }
-    python = sys.executable if backend in ("defaults", "bf16") else options.backends_python
+    python = sys.executable if backend in ("defaults", "bf16", "cuda fp16") else options.backends_python
     script = Path(__file__).with_name("peer.py")
     done = subprocess.run([python, script], input=json.dumps(job), capture_output=True, text=True)
     if done.returncode:
@@ -82,7 +82,9 @@ def compare(options):
     sets = {"KorSTS": korsts("test"), "KLUE": klue("test"), "STS-B": stsb("test")}
     sets = {name: sets[name] for name in options.sets}
     runs = [("defaults", [32]), *((backend, options.batches) for backend in options.backends)]
-    model = samesay.load(options.model)
+    if options.device == "cuda":
+        runs = [("cuda fp16", options.batches)]
+    model = samesay.load(options.model, device=options.device)
     model.score(*sides(korsts("dev")[:100]))
 
     def report(who, name, seconds, scores):
@@ -106,7 +108,8 @@ def compare(options):
                 file := Path(folder, "pairs.csv"),
                 Table.from_columns(dict(zip("ab", sides(pairs), strict=True))),
             )
-            seconds, _ = process("-m", "samesay", "score", "--pairs", file, "--model", options.model)
+            settings = ["--model", options.model, "--device", options.device]
+            seconds, _ = process("-m", "samesay", "score", "--pairs", file, *settings)
         print(f"{name}, samesay score --pairs, whole process: {len(pairs) / seconds:.1f} pairs/s", flush=True)
 
 
@@ -114,6 +117,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("step", choices=["tune", "compare", "startup"])
     parser.add_argument("--model", default="fast")
+    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu", help="for compare")
     parser.add_argument("--backends", nargs="*", default=["bf16", "onnx int8", "openvino", "openvino int8"])
     parser.add_argument("--batches", nargs="+", type=int, default=[8, 16, 32, 64])
     parser.add_argument("--sets", nargs="+", default=["KorSTS", "KLUE", "STS-B"])

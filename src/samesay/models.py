@@ -8,6 +8,7 @@ from typing import overload
 
 import numpy as np
 
+from samesay.encoders.arithmetic import Arithmetic
 from samesay.errors import InputError
 from samesay.explanation import Explanation
 from samesay.files.folders import saved_kind
@@ -47,7 +48,7 @@ def load(
         meaning = load("fast", precision=precision, threads=threads, device=device)
         return Blend(meaning, load("structure", method=method, threads=threads))
     kind = name if named else saved_kind(folder)
-    if kind in ("architecture", "structure") and device != "cpu":
+    if kind in ("architecture", "structure") and Arithmetic.choose(device, precision).device != "cpu":
         raise InputError(f"'{name}' runs on the CPU alone, not on {device!r}. Meaning models run on 'cuda'.")
     if kind == "architecture":
         from samesay.training.architectures.loading import load_architecture

@@ -11,20 +11,24 @@ from samesay.errors import InputError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+MAX_THREADS = 1_024
+
 
 def thread_count(requested: int | None = None) -> int:
     """`requested`, else SAMESAY_THREADS, else the CPUs that affinity and any container quota allow."""
-    setting = requested if requested is not None else os.environ.get("SAMESAY_THREADS") or _allowed_cpus()
-    if not str(setting).isdecimal() or int(setting) < 1:
-        raise InputError(f"Threads (or SAMESAY_THREADS) must be a whole number from 1 up, not {setting!r}.")
+    setting = requested if requested is not None else os.environ.get("SAMESAY_THREADS") or allowed_cpus()
+    if not str(setting).isdecimal() or not 1 <= int(setting) <= MAX_THREADS:
+        raise InputError(
+            f"Threads (or SAMESAY_THREADS) must be a whole number from 1 to {MAX_THREADS:,}, not {setting!r}."
+        )
     return int(setting)
 
 
 @cache
-def _allowed_cpus() -> int:
+def allowed_cpus() -> int:
     from joblib import cpu_count
 
-    return int(cpu_count())
+    return min(int(cpu_count()), MAX_THREADS)
 
 
 def runs_within(sizes: Iterable[int], budget: int) -> list[slice]:

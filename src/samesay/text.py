@@ -9,15 +9,19 @@ import regex
 from samesay.errors import InputError
 
 MAX_CHARACTERS = 50_000
+MAX_MARKS = 5_000
+"""Of combining marks in a row, which take time in their number squared to normalise."""
 
 # Zero-width spaces, soft hyphens, direction marks, stray BOMs and control codes: never seen, never meant.
 _INVISIBLE = regex.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff]")
-_CLUSTER = regex.compile(r"\X")
+_MARKS = regex.compile(r"\p{M}{2,}")
+# \X alone would count back to the start of a row of flags, at each of them.
+_CLUSTER = regex.compile(r"\p{RI}{2}(?=\p{RI})|\X")
 _WORD = regex.compile(
     r"""(?x)
     [\p{Han}\p{Hiragana}\p{Katakana}]\p{M}*   # scripts without spaces: a character at a time
     | (?:[^\W\p{Han}\p{Hiragana}\p{Katakana}] | (?<=\p{L})['’](?=\p{Latin}) | (?<=\d)[.,:](?=\d))+
-    | (?=\S)\X
+    | \p{RI}{2}(?=\p{RI}) | (?=\S)\X
     """
 )
 
@@ -28,6 +32,10 @@ def check_text(text: Any, where: str = "The text") -> str:
         raise InputError(f"{where} is not a string: found {text!r:.40} ({type(text).__name__}).")
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"{where} has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
+    if len(text) > MAX_MARKS:
+        marks = max(map(len, _MARKS.findall(_INVISIBLE.sub("", text))), default=0)
+        if marks > MAX_MARKS:
+            raise InputError(f"{where} has {marks:,} combining marks in a row; the limit is {MAX_MARKS:,}.")
     try:
         text.encode()
     except UnicodeEncodeError as error:

@@ -26,14 +26,21 @@ def test_two_processes_build_at_once(toy_folder, tmp_path):
     assert not list(tmp_path.glob("graphs/.*"))
 
 
-@pytest.mark.parametrize("kept", [0, 0.5])
-def test_a_damaged_graph_is_built_again(toy_folder, tmp_path, monkeypatch, kept):
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda whole: b"",
+        lambda whole: whole[:5000],
+        lambda whole: whole[:-9000] + bytes(1000) + whole[-8000:],
+    ],
+)
+def test_a_damaged_graph_is_built_again(toy_folder, tmp_path, monkeypatch, damage):
     monkeypatch.setenv("SAMESAY_CACHE", str(tmp_path))
     folder = toy_folder()
     expected = samesay.load(folder).score("a dog", "a cat")
     graph = max(tmp_path.glob("graphs/*"), key=lambda path: path.stat().st_size)
     whole = graph.read_bytes()
-    graph.write_bytes(whole[: int(len(whole) * kept)])
+    graph.write_bytes(damage(whole))
     assert samesay.load(folder).score("a dog", "a cat") == expected
     assert graph.read_bytes() == whole
 

@@ -16,10 +16,12 @@ from samesay.encoders.tokens import Pieces, Splitter
 from samesay.errors import ModelError
 from samesay.parallel import map_threads, thread_count
 
-# On a CPU, enough to spread the cost of reading the weights, while the activations still fit its cache.
-_TOKENS_PER_BATCH = {"cpu": 768, "cuda": 16_384}
+# Enough to spread the cost of reading the weights, while the activations still fit the cache.
+_CPU_BATCH_TOKENS = 768
+# On a GPU, each turn of attention's loop copies the results of all earlier turns.
+_GPU_BATCH_TOKENS, _GPU_BATCH_LENGTHS = 16_384, 8
 # While the GPU runs one thread's batch, the others gather and pool theirs.
-_STREAMS_TO_A_GPU = 4
+_GPU_STREAMS = 4
 
 
 @dataclass(frozen=True)
@@ -47,8 +49,9 @@ class Engine:
         spec, on_gpu = plan.spec, plan.arithmetic.device == "cuda"
         if on_gpu:
             require_gpu()
-        self._streams = min(self.threads, _STREAMS_TO_A_GPU) if on_gpu else self.threads
-        self._batch_tokens = _TOKENS_PER_BATCH[plan.arithmetic.device]
+        self._streams = min(self.threads, _GPU_STREAMS) if on_gpu else self.threads
+        self._batch_tokens = _GPU_BATCH_TOKENS if on_gpu else _CPU_BATCH_TOKENS
+        self._batch_lengths = _GPU_BATCH_LENGTHS if on_gpu else spec.window + 1
         self.splitter = Splitter(spec, self.threads)
         self._feeder, self._pooler = Feeder(spec), Pooler(spec)
         self._sessions = open_sessions(plan, self.splitter, 1 if on_gpu else self.threads)
@@ -96,7 +99,8 @@ class Engine:
         windows = sorted(windows, key=_shape)
         lengths = np.array([len(window.ids) for window in windows])
         count = -(-lengths.sum() // (self._batch_tokens * self._streams)) * self._streams
-        numbers = iter(((lengths.cumsum() - lengths / 2) * count // max(lengths.sum(), 1)).tolist())
+        shares = (lengths.cumsum() - lengths / 2) * count // max(lengths.sum(), 1)
+        numbers = iter((shares + lengths // self._batch_lengths).tolist())
         return [list(batch) for _, batch in groupby(windows, lambda _: next(numbers))]
 
     def _run(self, windows: list[_Window]) -> list[tuple[np.ndarray, np.ndarray]]:

@@ -26,10 +26,10 @@ def start_session(graph: Path | bytes, device: str = "cpu") -> InferenceSession:
     # Each thread runs batches of its own, which is quicker than sharing out every operation.
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
-    if device == "cuda":
-        return _start_on_gpu(graph, options)
     # The graph is written as it should run; the runtime's fusions are slower on a CPU.
     options.graph_optimization_level = GraphOptimizationLevel.ORT_DISABLE_ALL
+    if device == "cuda":
+        return _start_on_gpu(graph, options)
     return InferenceSession(graph, options, providers=["CPUExecutionProvider"], enable_fallback=False)
 
 

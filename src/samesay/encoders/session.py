@@ -2,22 +2,25 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
+from zlib import crc32
 
 import numpy as np
 from onnxruntime import InferenceSession
-from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, InvalidGraph, InvalidProtobuf
+from onnxruntime.capi.onnxruntime_pybind11_state import NoSuchFile
 from platformdirs import user_cache_path
 
 from samesay.encoders.plan import GraphPlan
 from samesay.encoders.runtime import Sessions, start_session
 from samesay.encoders.tokens import Splitter
-from samesay.errors import InputError, ModelError
+from samesay.errors import InputError
 from samesay.files.atomic import atomic_file
+from samesay.files.manifest import file_checksum
 
 _MOST_CACHED_GRAPHS = 16
 
@@ -44,25 +47,27 @@ def signed_weights_saturate() -> bool:
 
 
 class _Graph:
+    """A file in the cache. Its name ends in its checksum, as a damaged graph may load and score wrongly."""
+
     def __init__(self, identity: str, build: Callable[[ModuleType], bytes]) -> None:
         # The name covers the builder's source, so that no release runs a graph built by another.
         source = b"".join(map(Path.read_bytes, sorted(Path(__file__).with_name("graph").glob("*.py"))))
-        name = sha256(identity.encode() + source).hexdigest()[:32]
-        self._path = Path(
-            os.environ.get("SAMESAY_CACHE") or user_cache_path("samesay"), "graphs", f"{name}.onnx"
-        )
+        self._name = sha256(identity.encode() + source).hexdigest()[:32]
+        self._folder = Path(os.environ.get("SAMESAY_CACHE") or user_cache_path("samesay"), "graphs")
         self._build = build
         self._unkept: bytes | None = None
 
     def start(self, device: str) -> InferenceSession:
-        if self._path.is_file():
-            try:
-                return start_session(self._path, device)
-            except (Fail, InvalidArgument, InvalidGraph, InvalidProtobuf, ModelError):
-                pass  # Damaged, so built again.
+        with suppress(OSError, NoSuchFile):  # Another process may be clearing the cache.
+            for path in sorted(self._folder.glob(f"{self._name}-*.onnx")):
+                if path == self._path(file_checksum(path)):
+                    return start_session(path, device)
         graph = self._unkept or self._build(import_module("samesay.encoders.graph"))
-        self._unkept = None if _keep(graph, self._path) else graph
+        self._unkept = None if _keep(graph, self._path(crc32(graph))) else graph
         return start_session(graph, device)
+
+    def _path(self, checksum: int) -> Path:
+        return self._folder / f"{self._name}-{checksum:08x}.onnx"
 
 
 def _keep(graph: bytes, path: Path) -> bool:

@@ -8,6 +8,8 @@ from tokenizers import Encoding, Tokenizer, normalizers
 
 from samesay.encoders.spec import EncoderSpec
 from samesay.errors import InputError, ModelError
+from samesay.files.folders import reading
+from samesay.parallel import allowed_cpus
 
 # Above any text within the limit of characters, unless its characters expand into many pieces each.
 MAX_PIECES = 100_000
@@ -27,20 +29,13 @@ class Pieces:
 
 class Splitter:
     def __init__(self, spec: EncoderSpec, threads: int = 1) -> None:
-        try:
-            tokenizer = Tokenizer.from_file(str(spec.tokenizer))
-        except Exception as error:  # The library raises nothing narrower.
-            raise ModelError(f"{spec.tokenizer} is damaged: {error}") from error
-        # The file may carry settings that would cut texts, or tie them to their batch.
-        tokenizer.no_truncation()
-        tokenizer.no_padding()
-        tokenizer.encode_special_tokens = True
-        if spec.lower_case:
-            steps = [normalizers.Lowercase(), *([tokenizer.normalizer] if tokenizer.normalizer else [])]
-            tokenizer.normalizer = normalizers.Sequence(steps)
-        self._tokenizer, self._spec, self._threads = tokenizer, spec, threads
+        with reading(spec.tokenizer):
+            tokenizer = _read_tokenizer(spec)
+            probe = tokenizer.encode(_NEVER_IN_A_VOCABULARY)
+        self._tokenizer, self._spec = tokenizer, spec
+        # The library's own pool takes every CPU, whatever we were allowed.
+        self._may_use_pool = threads >= allowed_cpus() > 1
 
-        probe = tokenizer.encode(_NEVER_IN_A_VOCABULARY)
         inner = [position for position, sequence in enumerate(probe.sequence_ids) if sequence is not None]
         if not inner:
             raise ModelError(f"{spec.tokenizer} drops the characters that it does not know.")
@@ -50,7 +45,7 @@ class Splitter:
 
     def split(self, texts: Sequence[str]) -> list[Pieces]:
         prompted = [self._spec.prompt + text for text in texts]
-        if self._threads > 1 and len(texts) >= _WORTH_THREADS:
+        if self._may_use_pool and len(texts) >= _WORTH_THREADS:
             encodings = self._tokenizer.encode_batch(prompted, add_special_tokens=False)
         else:
             encodings = [self._tokenizer.encode(text, add_special_tokens=False) for text in prompted]
@@ -78,3 +73,20 @@ class Splitter:
         count = -(-len(pieces.ids) // room)
         cuts = [len(pieces.ids) * part // count for part in range(count + 1)]
         return [pieces.opening + pieces.ids[start:end] + self.closing for start, end in pairwise(cuts)]
+
+
+def _read_tokenizer(spec: EncoderSpec) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(spec.tokenizer))
+    too_many = tokenizer.model.id_to_token(spec.vocabulary) is not None
+    if too_many or tokenizer.id_to_token(spec.vocabulary // 2) is None:
+        raise ModelError(
+            f"{spec.tokenizer} does not belong to these weights, which have {spec.vocabulary:,} tokens."
+        )
+    # The file may carry settings that would cut texts, or tie them to their batch.
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    tokenizer.encode_special_tokens = True
+    if spec.lower_case:
+        steps = [normalizers.Lowercase(), *([tokenizer.normalizer] if tokenizer.normalizer else [])]
+        tokenizer.normalizer = normalizers.Sequence(steps)
+    return tokenizer

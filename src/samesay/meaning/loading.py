@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from samesay.encoders.adapter import Adapter
+from samesay.encoders.arithmetic import Arithmetic
 from samesay.encoders.engine import Engine
-from samesay.encoders.plan import Arithmetic, GraphPlan
+from samesay.encoders.plan import GraphPlan
 from samesay.encoders.source import FolderSource, HubSource
 from samesay.errors import InputError
 from samesay.files.folders import saved_kind

@@ -18,7 +18,6 @@ from samesay.errors import InputError
 from samesay.evaluation.metrics import spearman
 from samesay.files.atomic import atomic_file, clear_drafts
 from samesay.files.folders import reading
-from samesay.parallel import thread_count
 from samesay.text import MAX_CHARACTERS
 from samesay.training.examples import Group, Pair, texts_of
 
@@ -75,10 +74,6 @@ class Status:
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
-def use_threads(threads: int | None) -> None:
-    torch.set_num_threads(thread_count(threads))
 
 
 def reporting(progress: Callable[[int], None]) -> Callable[[Status], None]:

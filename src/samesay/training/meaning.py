@@ -1,8 +1,7 @@
 """Fitting a meaning model to a user's own rated pairs."""
 
 import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from os import PathLike
@@ -16,14 +15,11 @@ from samesay.files.folders import check_destination
 from samesay.files.ratings import Ratings, as_ratings
 from samesay.meaning.loading import find_model, start_model
 from samesay.meaning.stored import KIND, MeaningModel
-from samesay.measure import Progress, ignore_progress
 from samesay.models import DEFAULT_MODEL
 from samesay.text import check_texts, normalise
 from samesay.training.examples import Pair, set_dev_aside, texts_of
 from samesay.training.heads import Examples, improve_head, recalibrate
-
-Stage = Callable[[str, int], AbstractContextManager[Progress]]
-"""Opens a stage of work, given its name and size, and yields the function that counts it off."""
+from samesay.training.stages import Stage, unseen
 
 CHECKPOINT = "checkpoint.safetensors"
 DEFAULT_EPOCHS = 4
@@ -56,11 +52,6 @@ class Training:
     """What the saved model has new: `adapter and head`, `head`, `nothing`, or the name of an architecture."""
 
 
-@contextmanager
-def _unseen(name: str, size: int) -> Iterator[Progress]:
-    yield ignore_progress
-
-
 def train_meaning(
     left: Iterable[str],
     right: Iterable[str],
@@ -72,13 +63,15 @@ def train_meaning(
     epochs: int = DEFAULT_EPOCHS,
     seed: int = 0,
     threads: int | None = None,
-    stage: Stage = _unseen,
+    stage: Stage = unseen,
 ) -> Training:
     """Fit `model` to the pairs and save it in `out`. The same call resumes a run that was killed.
 
     Of the model as it was, with a new head, and with a new adapter and head, the best on dev is saved.
     """
-    folder = Path(out)
+    folder = Path(out).expanduser()
+    if epochs < 1 and not head_only:
+        raise InputError(f"Training needs at least one epoch, not {epochs}.")
     if not head_only:
         require_extra("train", "torch", "transformers")
     if model in ("structure", "blend"):
@@ -88,15 +81,17 @@ def train_meaning(
 
     start = find_model(str(model))
     for_head = random.Random(seed).sample(train, min(len(train), _MOST_HEAD_PAIRS))
+    # The adapter comes first, so that a run that resumes or cannot train does not wait for the heads.
+    adapted = None if head_only else _fit_adapter(start, train, dev, folder, epochs, seed, threads, stage)
     before, with_head = _fit_head(start, for_head, dev, threads, stage)
     candidates = {"nothing": before, "head": with_head}
-    if not head_only:
-        adapted = _fit_adapter(start, train, dev, folder, epochs, seed, threads, stage)
+    if adapted:
         candidates["adapter and head"] = _fit_head(adapted, for_head, dev, threads, stage)[1]
 
     fitted = max(candidates, key=lambda name: candidates[name].merit)
     candidates[fitted].model.save(folder)
-    (folder / CHECKPOINT).unlink(missing_ok=True)
+    if adapted:
+        (folder / CHECKPOINT).unlink(missing_ok=True)
     return Training(len(train), len(dev), before.figures, candidates[fitted].figures, fitted)
 
 
@@ -161,59 +156,16 @@ def _fit_adapter(
     stage: Stage,
 ) -> MeaningModel:
     from samesay.training.adapting import AdaptedEncoder
-    from samesay.training.loop import Schedule, fit, reporting, use_threads
+    from samesay.training.loop import Schedule, fit, reporting
+    from samesay.training.threads import torch_threads
 
-    use_threads(threads)
     sample = texts_of(random.Random(seed).sample(list(train), min(len(train), 500)))
-    learner = AdaptedEncoder(start.spec, start.adapter, sample, seed)
-    schedule = Schedule(_LEARNING_RATE, patience=2, seed=seed)
-    with stage("Training", 100) as progress:
-        fit(
-            learner,
-            [[(pair,) for pair in train]] * epochs,
-            dev,
-            schedule,
-            folder / CHECKPOINT,
-            reporting(progress),
-        )
-    return replace(start, adapter=learner.adapter())
-
-
-def train_from_scratch(
-    architecture: str,
-    pairs: Sequence[Pair],
-    out: Path,
-    *,
-    encoder: str | None,
-    corpus: Sequence[Path],
-    epochs: int | None,
-    seed: int,
-    threads: int | None,
-    stage: Stage = _unseen,
-) -> Training:
-    """Train one of the paper's five networks."""
-    require_extra("train", "torch", "transformers", "gensim", "kiwipiepy")
-    from samesay.models import load
-    from samesay.training.architectures.training import train_architecture
-    from samesay.training.loop import reporting, use_threads
-
-    train, dev = set_dev_aside(pairs, seed)
-    use_threads(threads)
-    with stage("Training", 100) as progress:
-        train_architecture(
-            architecture,
-            train,
-            dev,
-            out,
-            encoder=encoder,
-            corpus=corpus,
-            epochs=epochs,
-            seed=seed,
-            checkpoint=out / CHECKPOINT,
-            report=reporting(progress),
-        )
-    (out / CHECKPOINT).unlink(missing_ok=True)
-    scores = load(out, threads=threads).score([pair.left for pair in dev], [pair.right for pair in dev])
-    return Training(
-        len(train), len(dev), None, Figures.of(scores, np.array([pair.rating for pair in dev])), architecture
+    schedule, batches = (
+        Schedule(_LEARNING_RATE, patience=2, seed=seed),
+        [[(pair,) for pair in train]] * epochs,
     )
+    with torch_threads(threads):
+        learner = AdaptedEncoder(start.spec, start.adapter, sample, seed)
+        with stage("Training", 100) as progress:
+            fit(learner, batches, dev, schedule, folder / CHECKPOINT, reporting(progress))
+        return replace(start, adapter=learner.adapter())
