@@ -132,12 +132,12 @@ def _as_bytes(vectors: np.ndarray) -> np.ndarray:
 def _tags(text: str, pieces: Pieces) -> list[int]:
     """The word's tag on its first piece, and 0 on the others."""
     tags = [0] * len(pieces.ids)
-    piece = 0
+    piece, count, spans = 0, len(tags), pieces.spans
     for start, end in word_spans(text):
-        while piece < len(tags) and pieces.spans[piece][1] <= start:
+        while piece < count and spans[piece][1] <= start:
             piece += 1
-        if piece < len(tags) and not tags[piece]:
-            tags[piece] = word_tag(text[start : min(end, start + _LONGEST_WORD)])
+        if piece < count and not tags[piece]:
+            tags[piece] = word_tag(text[start:end][:_LONGEST_WORD])
     return tags
 
 
