@@ -198,6 +198,31 @@ def test_a_model_that_workers_cannot_see_is_named(cluster, alone, tmp_path):
     assert (tmp_path / "out.csv").read_text() == "an earlier result"
 
 
+PRETEND_TO_HAVE_A_GPU = """
+import dataclasses, pathlib
+from samesay.cli import distributing
+
+def load(options, threads, log=pathlib.Path("log").absolute()):
+    import ray
+
+    with log.open("a") as file:
+        print(options.model, options.method, options.device, len(ray.get_gpu_ids()), file=file)
+    return dataclasses.replace(options, device="cpu").load()
+
+distributing._load = load
+"""
+
+
+def test_only_workers_ask_for_a_gpu_and_they_load_an_indexs_own_model(cluster, alone, tmp_path):
+    (tmp_path / "old.txt").write_text("Where is my parcel?\n")
+    (tmp_path / "new.txt").write_text("The gate is open.\nA cat sat on the mat.\n")
+    alone("index", "old.txt", "--out", "saved", "--method", "greedy", *STRUCTURE)
+    command = "index new.txt --out saved --add --device cuda --ray ADDRESS --json"
+    done = cluster(*command.split(), first=PRETEND_TO_HAVE_A_GPU)
+    assert json.loads(done.stdout)["texts"] == 3
+    assert (tmp_path / "log").read_text() == "structure greedy cuda 1\n"
+
+
 class LocalRun:
     """A command, and all that its local Ray starts."""
 

@@ -10,7 +10,7 @@ node = {"num_cpus": 1, "resources": {"TPU": 0}, "include_dashboard": False, "inc
 cluster = Cluster()
 with without_api_server():
     cluster.add_node(no_monitor=True, **node)
-cluster.add_node(**node)
+cluster.add_node(num_gpus=1, **node)  # Ray only counts GPUs, so this one need not exist.
 sys.stdout.write(f"address {cluster.address}\n")
 sys.stdout.flush()
 sys.stdin.read()

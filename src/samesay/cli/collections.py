@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from samesay.cli.console import note, progress_bar
-from samesay.cli.distributing import Cluster, open_all
+from samesay.cli.distributing import Cluster, open_all, options_for
 from samesay.cli.options import FileOptions, ModelOptions
 
 if TYPE_CHECKING:
@@ -90,6 +90,11 @@ def prepare(
         return Collection.build(texts, measure, progress=advance, workers=workers)
 
 
+def chooses_model(model: ModelOptions) -> bool:
+    """Whether the options say which model to run, and not only where."""
+    return model != ModelOptions(threads=model.threads, device=model.device)
+
+
 def load_index(
     folder: Path, model: ModelOptions, rebuild: bool = False, cluster: Cluster | None = None
 ) -> "Index":
@@ -99,8 +104,9 @@ def load_index(
 
     folder = folder.expanduser()
     name, size = describe_index(folder)
-    own = model == ModelOptions(threads=model.threads)
-    measure = saved_model(folder, model.threads) if own else model.load(name)
+    measure = model.load(name) if chooses_model(model) else saved_model(folder, model.threads)
+    if model.device != "cpu" and not chooses_model(model):
+        measure = options_for(measure, model).load()
     workers = cluster.workers(measure) if cluster else None
     with warnings.catch_warnings(), progress_bar("Opening the index", size) as advance:
         warnings.showwarning = lambda message, *_, **__: note(str(message))

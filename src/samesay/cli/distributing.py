@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -68,8 +68,8 @@ class Cluster:
         self._connect(self._address)
         from samesay.distributed.workers import RayWorkers
 
-        options = replace(self._asked, model=measure.name, **measure.options)
-        return RayWorkers(measure, partial(_load, options), options.threads, self.model != self._asked)
+        options = options_for(measure, self._asked)
+        return RayWorkers(measure, partial(_load, options), options.threads, options.device == "cuda")
 
     def _connect(self, address: str) -> None:
         from samesay.distributed.connection import connected
@@ -95,8 +95,16 @@ def open_all(files: FileOptions, path: Path, *columns: str | None) -> "TableFile
     return file
 
 
+def options_for(measure: "Measure", model: ModelOptions) -> ModelOptions:
+    """The options that load `measure` again, on the device and threads of `model`."""
+    settings: dict[str, Any] = {"model": measure.name, **measure.options}
+    return replace(model, **settings)
+
+
 def _on_cpu(model: ModelOptions) -> ModelOptions:
-    return model
+    if model.device != "cuda":
+        return model
+    return replace(model, device="cpu", precision=None if model.precision == "fp16" else model.precision)
 
 
 def _load(options: ModelOptions, threads: int) -> "Measure":

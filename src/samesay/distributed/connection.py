@@ -34,7 +34,7 @@ _QUIET = {"RAY_BACKEND_LOG_LEVEL": "fatal"}
 # With Ray's own limits, a wrong address takes minutes to fail.
 _IMPATIENCE = {
     "RAY_gcs_server_port_wait_time_s": "1",
-    "RAY_py_gcs_connect_timeout_s": str(_PATIENCE_SECONDS),
+    "RAY_py_gcs_connect_timeout_s": str(_PATIENCE_SECONDS // 2),
     "RAY_gcs_server_request_timeout_seconds": str(_PATIENCE_SECONDS),
 }
 

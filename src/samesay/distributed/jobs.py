@@ -30,7 +30,9 @@ def from_source(source: Callable[[], Iterable[Any]]) -> ray.data.Dataset:
 
 
 def with_function(pieces: ray.data.Dataset, work: Callable[[Any], Any]) -> ray.data.Dataset:
-    return pieces.map_batches(apply, fn_args=[work], batch_size=1, batch_format="pyarrow", num_cpus=1)
+    return pieces.map_batches(
+        lambda block: apply(block, work), batch_size=1, batch_format="pyarrow", num_cpus=1
+    )
 
 
 def with_model(

@@ -9,6 +9,8 @@ from operator import itemgetter
 from pathlib import Path
 
 from samesay.errors import InputError
+from samesay.files.atomic import flush_to_disk
+from samesay.files.sources import PACKED_SUFFIXES
 from samesay.files.table import Table
 from samesay.files.writing import write_table
 
@@ -34,10 +36,12 @@ def check_folder(folder: Path) -> None:
 
 def part_suffix(shard: Path) -> str:
     """Parts have the format of the input's shards where that suits any table, and else are CSV."""
-    suffix = Path(shard.name.lower().removesuffix(".gz")).suffix
+    name = Path(shard.name.lower())
+    packed = name.suffix in PACKED_SUFFIXES
+    suffix = Path(name.stem).suffix if packed else name.suffix
     if suffix in (".parquet", ".pq"):
         return ".parquet"
-    return (suffix if suffix in (".tsv", ".jsonl") else ".csv") + ".gz" * (shard.suffix.lower() == ".gz")
+    return (suffix if suffix in (".tsv", ".jsonl") else ".csv") + ".gz" * packed
 
 
 def write_parts(folder: Path, chunks: Iterable[Table], suffix: str) -> None:
@@ -56,6 +60,7 @@ def write_parts(folder: Path, chunks: Iterable[Table], suffix: str) -> None:
         if target.exists():
             target.rmdir()
         draft.rename(target)
+        flush_to_disk(target.parent)
     except OSError as error:
         raise InputError(f"Cannot write {folder}: {error.strerror}. The result is in {draft}.") from None
 

@@ -4,6 +4,8 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 
+from ray.data import Dataset
+
 from samesay.distributed import jobs
 from samesay.distributed.sizing import plan_workers
 from samesay.distributed.worker import ModelOrder
@@ -59,7 +61,7 @@ class RayWorkers:
     def _share(self, total: int, most: int) -> int:
         return min(total // (self._count * _PIECES_FOR_EACH) + 1, most)
 
-    def _run(self, pieces: object, work: Callable[..., Result], most: int) -> Generator[Result, None, None]:
+    def _run(self, pieces: Dataset, work: Callable[..., Result], most: int) -> Generator[Result, None, None]:
         count = min(self._count, most)
         return jobs.results(jobs.with_model(pieces, work, self._order, count, self._threads, self._gpus))
 

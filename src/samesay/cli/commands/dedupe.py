@@ -18,7 +18,7 @@ from samesay.cli.options import FileOptions, Json, ModelOptions, Out, TextColumn
 
 if TYPE_CHECKING:
     from samesay.files.table import Table
-    from samesay.tasks.deduping import Deduplication
+    from samesay.tasks.deduping import Deduplication, Removed, Spared
 
 
 def command(
@@ -118,7 +118,8 @@ def _with_shards(
     if shards:
         report = report.with_columns({"shard": shards})
     if keepers:
-        kept = {match.position: keepers[match.kept_position] for match in [*result.removed, *result.spared]}
+        matches: list[Removed | Spared] = [*result.removed, *result.spared]
+        kept = {match.position: keepers[match.kept_position] for match in matches}
         report = report.with_columns({"kept_shard": map(kept.get, range(len(report)))})
     return report
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from samesay.cli.collections import load_index, prepare, read_shards
+from samesay.cli.collections import chooses_model, load_index, prepare, read_shards
 from samesay.cli.console import note, say_json
 from samesay.cli.distributing import RayAddress, open_cluster
 from samesay.cli.options import FileOptions, Json, ModelOptions, TextColumn
@@ -48,8 +48,7 @@ def command(
         if add:
             raise typer.BadParameter("--add takes a table, not a saved index.")
         with open_cluster(ray, model) as cluster:
-            rebuild = model != ModelOptions(threads=model.threads)
-            index = load_index(file, cluster.model, rebuild, cluster)
+            index = load_index(file, cluster.model, chooses_model(model), cluster)
         index.remove(remove or [])
     elif remove:
         raise typer.BadParameter(
