@@ -2,16 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
-from samesay.measure import Progress, ignore_progress
+from samesay.measure import Measure, Progress, ignore_progress
 from samesay.models import DEFAULT_MODEL, ModelLike, resolve
+from samesay.parallel import thread_count
 from samesay.tasks.collection import Collection, Workers, check_threshold, collect
 from samesay.tasks.finders import finder_of
 from samesay.tasks.guard import find_difference, find_loners
+from samesay.tasks.guard.loners import Spread
 from samesay.tasks.leaders import BLOCK, Accept, Close, close_entries, follow_leaders
+from samesay.tasks.processes import map_processes
 from samesay.text import check_texts
 
 DEFAULT_THRESHOLD = 0.81
@@ -19,6 +23,8 @@ DEFAULT_THRESHOLD = 0.81
 
 SKIP_FROM = 2000
 """From this many texts, those that the guard would keep apart from all others are not even prepared."""
+
+_WORTH_A_PROCESS = 10_000
 
 
 @dataclass(frozen=True)
@@ -86,7 +92,7 @@ def dedupe(
         report(len(everything))
         return _dedupe(collect(measure, progress, workers, **sides), threshold, guard, report)
 
-    alone = find_loners(everything, report)
+    alone = find_loners(everything, report, workers.map if workers else _spread(everything, measure))
     report(int(alone.sum() + alone[:size].sum()))
     rows = [np.flatnonzero(~part).tolist() for part in np.split(alone, [size])[: len(sides)]]
     rest = {name: [sides[name][row] for row in some] for name, some in zip(sides, rows, strict=True)}
@@ -97,6 +103,11 @@ def dedupe(
 
     kept = sorted(np.flatnonzero(alone[:size]).tolist() + [rows[0][at] for at in found.kept])
     return Deduplication(kept, list(map(placed, found.removed)), list(map(placed, found.spared)), threshold)
+
+
+def _spread(texts: list[str], measure: Measure) -> Spread:
+    """The guard reads in plain Python, so only other processes can give it more than one CPU."""
+    return partial(map_processes, count=min(thread_count(measure.threads), len(texts) // _WORTH_A_PROCESS))
 
 
 def _dedupe(sides: Sequence[Collection], threshold: float, guard: bool, report: Progress) -> Deduplication:
@@ -143,7 +154,7 @@ def _follow_others(
     accept: Accept,
     progress: Progress,
 ) -> dict[int, Close]:
-    # A graph may miss an entry, and an exact copy must never be missed.
+    # Cells may miss an entry, and an exact copy must never be missed.
     copies = {code: entry for entry, code in enumerate(theirs.prepared.fixed["fingerprint"].tolist())}
     codes = ours.prepared.fixed["fingerprint"].tolist()
     following = {at: Close(copies[codes[at]], 1.0) for at in entries.tolist() if codes[at] in copies}

@@ -7,7 +7,7 @@ from samesay.tasks.collection import KEY_SCALE, Collection
 from samesay.tasks.scan import scan, scan_groups
 
 CELLS_FROM = 50_000
-"""With this many keys and as many queries, the keys are sorted into cells and a query reads only a few."""
+"""With this many entries and as many queries, keys are sorted into cells and a query reads only a few."""
 
 # n keys make 3√n cells, whose centres are fitted on a sample.
 _CELLS_BY_ROOT, _CELLS_READ = 3, 64
@@ -52,7 +52,7 @@ class CellFinder(Finder):
     def __init__(self, collection: Collection) -> None:
         super().__init__(collection)
         self._centres, self._homes = collection.keys[:0], np.empty(0, np.uint16)
-        self._draw_at = CELLS_FROM // 2
+        self._draw_at = CELLS_FROM // 4
 
     def add(self, entries: np.ndarray) -> None:
         super().add(entries)
@@ -74,15 +74,16 @@ class CellFinder(Finder):
         return scan_groups(self._keys, self._cells, queries, chosen, count, threads)
 
 
-def new_finder(collection: Collection, size: int, queries: int) -> Finder:
-    """An empty finder that suits up to `size` entries and this many queries."""
-    return CellFinder(collection) if min(size, queries) >= CELLS_FROM else Finder(collection)
+def new_finder(collection: Collection, queries: int) -> Finder:
+    """An empty finder that suits the collection and this many queries."""
+    large = min(len(collection.prepared), queries) >= CELLS_FROM
+    return CellFinder(collection) if large else Finder(collection)
 
 
 def finder_of(collection: Collection, entries: np.ndarray | None = None, queries: int = 1) -> Finder:
     """A finder that holds these entries, or all of them."""
     entries = np.arange(len(collection.prepared)) if entries is None else entries
-    finder = new_finder(collection, len(entries), queries)
+    finder = new_finder(collection, queries)
     finder.add(entries)
     return finder
 

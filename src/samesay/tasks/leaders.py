@@ -63,7 +63,7 @@ def follow_leaders(
 
     Only leaders are searched, so a group of any size finds its one leader. Returns those that follow.
     """
-    leaders = new_finder(collection, len(order), len(order))
+    leaders = new_finder(collection, len(order))
     following: dict[int, Close] = {}
 
     def close_in(finder: Finder, asking: np.ndarray) -> dict[int, list[Close]]:

@@ -1,7 +1,7 @@
 """Finding the texts that the guard would keep apart from every other, which then need no score."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -17,22 +17,28 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _TABLE_BITS = 22
 _TEXTS_AT_ONCE = 1000
 
+Reading = tuple[tuple[tuple[str, ...], ...], tuple[str, ...], str]
+"""What a text must share with its repeat, its names, and a string that holds every name found in it."""
 
-def find_loners(texts: Sequence[str], progress: Callable[[int], None]) -> np.ndarray:
-    """For each text, whether no other has its negations, numbers and dates, and perhaps its names."""
+Spread = Callable[[Callable[[list[str]], list[Reading]], list[list[str]]], Iterable[list[Reading]]]
+
+
+def find_loners(texts: Sequence[str], progress: Callable[[int], None], spread: Spread = map) -> np.ndarray:
+    """For each text, whether no other has its negations, numbers and dates, and perhaps its names.
+
+    `spread` is `map`, or the like of it on other processes.
+    """
     distinct, entries = distinct_texts(texts)
     progress(len(texts) - len(distinct))
     groups: dict[object, int] = {}
     group_of, names, spellings = [], [], []
-    for start in range(0, len(distinct), _TEXTS_AT_ONCE):
-        for text in (some := distinct[start : start + _TEXTS_AT_ONCE]):
-            words = read(text)
-            group_of.append(groups.setdefault(tuple(counted_keys(words).values()), len(groups)))
-            keys = [stem(word.key) if word.key < "가" else word.key for word in words if word.kind in NAMES]
-            names.append(tuple([key for key in keys if len(key) > 1]))
-            # A name that the guard finds in a text is always a part of this string.
-            spellings.append(unspaced(text) + "".join([word.key for word in words if word.key < "가"]))
-        progress(len(some))
+    chunks = [distinct[start : start + _TEXTS_AT_ONCE] for start in range(0, len(distinct), _TEXTS_AT_ONCE)]
+    for readings in spread(_read_chunk, chunks):
+        for counted, own_names, spelling in readings:
+            group_of.append(groups.setdefault(counted, len(groups)))
+            names.append(own_names)
+            spellings.append(spelling)
+        progress(len(readings))
 
     sizes = Counter(group_of)
     holders = _holders(spellings, names, np.array(group_of, np.uint64))
@@ -41,15 +47,26 @@ def find_loners(texts: Sequence[str], progress: Callable[[int], None]) -> np.nda
         if not names[at]:
             return sizes[group_of[at]] > 1
         others = holders[at]
-        return len(others) > _MOST_TRIES or any(
-            other != at
-            and all(name in spellings[at] for name in names[other])
-            and all(name in spellings[other] for name in names[at])
-            for other in others.tolist()
-        )
+        if len(others) > _MOST_TRIES:
+            return True
+        left = others.tolist()
+        for name in names[at]:
+            left = [other for other in left if name in spellings[other]]
+        return any(other != at and all(map(spellings[at].__contains__, names[other])) for other in left)
 
     alone = ~np.fromiter(map(has_match, range(len(distinct))), bool, len(distinct))
     return (alone & (np.bincount(entries) == 1))[entries]
+
+
+def _read_chunk(texts: list[str]) -> list[Reading]:
+    readings = []
+    for text in texts:
+        words = read(text)
+        keys = [stem(word.key) if word.key < "가" else word.key for word in words if word.kind in NAMES]
+        names = tuple([key for key in keys if len(key) > 1])
+        spelling = unspaced(text) + "".join([word.key for word in words if word.key < "가"])
+        readings.append((tuple(counted_keys(words).values()), names, spelling))
+    return readings
 
 
 def _holders(spellings: list[str], names: list[tuple[str, ...]], groups: np.ndarray) -> dict[int, np.ndarray]:

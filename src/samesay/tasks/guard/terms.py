@@ -97,11 +97,16 @@ triple tripled?
 
 def _finder(table: str) -> Callable[[str], Iterator[tuple[int, int, str]]]:
     names, patterns = zip(*(line.split(" ", 1) for line in table.strip().splitlines()), strict=True)
-    choices = "|".join(f"({pattern})" for pattern in patterns)
-    pattern = re.compile(rf"(?<![a-z])(?:{choices})(?:(?![a-z])|(?<![a-z]))", re.IGNORECASE)
+    # Groups make a search three times as slow, so they only name what a plain pattern has found.
+    plain, grouped = (
+        re.compile(rf"(?<![a-z])(?:{choices})(?:(?![a-z])|(?<![a-z]))", re.IGNORECASE)
+        for choices in ("|".join(patterns), "|".join(f"({pattern})" for pattern in patterns))
+    )
 
     def find(text: str) -> Iterator[tuple[int, int, str]]:
-        return ((*found.span(), names[(found.lastindex or 0) - 1]) for found in pattern.finditer(text))
+        for found in plain.finditer(text):
+            named = grouped.match(text, found.start())
+            yield *found.span(), names[((named and named.lastindex) or 0) - 1]
 
     return find
 
