@@ -1,7 +1,8 @@
 """Labelling texts by a vote of their nearest examples."""
 
-from collections.abc import Hashable, Iterable, Mapping, Set
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from samesay.blend import Blend
 from samesay.errors import InputError
 from samesay.measure import Measure, Progress, ignore_progress
 from samesay.models import ModelLike
-from samesay.tasks.collection import Collection, check_count, check_threshold, collect
+from samesay.tasks.collection import Collection, answer_each, check_count, check_threshold, collect
 from samesay.tasks.finders import finder_of
 from samesay.tasks.neighbours import best_matches
 from samesay.tasks.searching import as_rows
@@ -18,6 +19,8 @@ from samesay.tasks.voting import VOTERS, Ballots, fit_vote
 from samesay.text import check_texts, normalise
 
 _DEEPEST = 512
+# Votes fade quickly with the score, so the search goes deeper only for the sake of the best few.
+_CERTAIN = 5
 _TRIALS = 1000
 _WEIGHTS = np.linspace(0, 1, 11)
 
@@ -94,19 +97,24 @@ class Classifier:
         The label is None if the text is empty, or if no example of the winning label scores `threshold`.
         """
         threshold, k = check_threshold(threshold), check_count(k, "k")
-        queries = replace(collect(self._given_model, progress, texts=texts)[0], model=self.model)
-        predictions: list[Prediction] = []
-        matches = best_matches(queries, self._examples, self._finder, max(VOTERS, k), deepest=_DEEPEST)
-        for entries, found, scores in matches:
+        report, steps = progress or ignore_progress, 1 if isinstance(texts, Collection) else 2
+        answer = partial(self._predict, threshold=threshold, k=k)
+        return answer_each(texts, "texts", self._given_model, answer, lambda count: report(steps * count))
+
+    def _predict(self, texts: Collection, threshold: float, k: int) -> Iterator[list[Prediction]]:
+        queries, count, certain = replace(texts, model=self.model), max(VOTERS, k), max(_CERTAIN, k)
+        for entries, found, scores in best_matches(
+            queries, self._examples, self._finder, count, deepest=_DEEPEST, certain=certain
+        ):
             winners, chances, best = self._vote.decide(self._ballots, found[:, :VOTERS], scores[:, :VOTERS])
+            predictions = []
             for at, entry in enumerate(entries.tolist()):
                 nearest = [] if queries.empty[entry] else self._nearest(found[at, :k], scores[at, :k], k)
                 if nearest and best[at] >= threshold:
                     predictions.append(Prediction(self._classes[winners[at]], float(chances[at]), nearest))
                 else:
                     predictions.append(Prediction(None, 0.0, nearest))
-            (progress or ignore_progress)(int(queries.rows.lengths[entries].sum()))
-        return [predictions[entry] for entry in queries.entries.tolist()]
+            yield predictions
 
     def _nearest(self, entries: np.ndarray, scores: np.ndarray, count: int) -> list[Example]:
         return [

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -24,6 +25,9 @@ _FEWEST_LINKS, _MOST_LINKS = 10, 20
 # Pairs scored for the graph: small collections can afford to look deeper for each text's links.
 _PAIR_BUDGET = 300_000
 _CONTENDERS, _JUDGES = 12, 48
+
+# Links do not depend on the threshold, so they are kept for the next one while their collection lives.
+_known_links: WeakKeyDictionary[Collection, tuple[np.ndarray, np.ndarray]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -124,10 +128,13 @@ def _links(
 
 def _by_threshold(collection: Collection, threshold: float, progress: Progress) -> np.ndarray:
     """The representative of each entry. Texts in the thick of a group get the first chance to lead it."""
-    neighbours, scores = _links(collection, _FEWEST_LINKS, _MOST_LINKS, progress)
+    if collection not in _known_links:
+        _known_links[collection] = _links(collection, _FEWEST_LINKS, _MOST_LINKS, progress)
+        progress = ignore_progress
+    neighbours, scores = _known_links[collection]
     support = (collection.rows.lengths[neighbours] * scores * (scores >= threshold)).sum(axis=1)
     order = np.argsort(-support, kind="stable")
-    following = follow_leaders(collection, order, threshold, lambda entry, close: True, ignore_progress)
+    following = follow_leaders(collection, order, threshold, lambda entry, close: True, progress)
 
     centres, held = np.arange(len(order)), np.ones(len(order))
     for entry, close in following.items():

@@ -16,7 +16,7 @@ from samesay.prepared import Prepared, Ragged
 from samesay.text import check_texts, distinct_texts
 
 KEY_SCALE = 127
-_KEYS_AT_ONCE = 1024
+_KEYS_AT_ONCE = _TEXTS_AT_ONCE = 1024
 
 
 class Workers(Protocol):
@@ -154,6 +154,33 @@ def collect(
         ready[name] if name in ready else Collection.build(texts, measure, progress=progress, workers=workers)
         for name, texts in checked.items()
     )
+
+
+def answer_each(
+    texts: Iterable[str],
+    name: str,
+    model: Measure,
+    answer: Callable[[Collection], Iterable[list[Result]]],
+    progress: Progress,
+) -> list[Result]:
+    """A result for each text, with only a few texts prepared at any time. Copies share their result.
+
+    `answer` yields the results of a collection's entries, some at a time. `name` is that of the argument.
+    """
+    parts: Iterable[Collection]
+    if isinstance(texts, Collection):
+        parts, entries = collect(model, None, **{name: texts}), texts.entries.tolist()
+    else:
+        distinct, entries = distinct_texts(check_texts(texts, name))
+        starts = range(0, len(distinct), _TEXTS_AT_ONCE)
+        parts = (Collection.build(distinct[start : start + _TEXTS_AT_ONCE], model) for start in starts)
+    copies = np.bincount(np.array(entries, np.int64))
+    results: list[Result] = []
+    for part in parts:
+        for some in answer(part):
+            progress(int(copies[len(results) : len(results) + len(some)].sum()))
+            results += some
+    return [results[entry] for entry in entries]
 
 
 def check_threshold(threshold: float) -> float:

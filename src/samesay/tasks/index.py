@@ -15,14 +15,12 @@ from samesay.explanation import Explanation
 from samesay.files.cells import as_json
 from samesay.measure import Measure, Progress, ignore_progress
 from samesay.models import ModelLike
-from samesay.tasks.collection import Collection, Workers, check_count, collect
+from samesay.tasks.collection import Collection, Workers, answer_each, check_count, collect
 from samesay.tasks.searching import Hit, best_rows
 from samesay.tasks.shelf import Shelf
 from samesay.text import check_text, check_texts
 
 Records = Iterable[Mapping[str, Any]]
-
-_QUERIES_AT_ONCE = 1024
 
 
 class Index:
@@ -135,27 +133,18 @@ class Index:
         if isinstance(query, str):
             return self.search([check_text(query, "The query")], k, progress=progress)[0]
         k, shelves = check_count(k, "k"), self._shelves
-        results: list[list[Hit]] = []
-        for asked in _in_parts(query, self.model):
-            found = [
+
+        def answer(asked: Collection) -> Iterable[list[list[Hit]]]:
+            yield [
                 sorted((hit for hits in each for hit in hits), key=lambda hit: (-hit.score, hit.position))[:k]
                 for each in zip(*(_hits(shelf, asked, k) for shelf in shelves), strict=True)
             ]
-            results += [list(found[entry]) for entry in asked.entries.tolist()]
-            (progress or ignore_progress)(len(asked))
-        return results
+
+        return list(map(list, answer_each(query, "query", self.model, answer, progress or ignore_progress)))
 
     def explain(self, query: str, hit: Hit) -> Explanation:
         """Why a hit got its score."""
         return self.model.explain(query, hit.text)
-
-
-def _in_parts(queries: Iterable[str], model: Measure) -> Iterable[Collection]:
-    if isinstance(queries, Collection):
-        return collect(model, None, query=queries)
-    texts = check_texts(queries, "query")
-    starts = range(0, len(texts), _QUERIES_AT_ONCE)
-    return (Collection.build(texts[start : start + _QUERIES_AT_ONCE], model) for start in starts)
 
 
 def _hits(shelf: Shelf, queries: Collection, count: int) -> Iterable[list[Hit]]:

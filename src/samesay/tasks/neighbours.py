@@ -20,22 +20,25 @@ def best_matches(
     *,
     asking: np.ndarray | None = None,
     deepest: int | None = None,
+    certain: int | None = None,
 ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
     """Yield some entries of `queries` at a time, with their `count` best stored entries and the scores.
 
     Candidates are scored in the order of their keys, and a query goes twice as deep for as long as one
     of its best lies past the first quarter of those scored. So measures with rough keys get more work.
+    With `certain`, only that many of the best count for this, and the others are the best that were met.
     """
     asking = np.arange(len(queries.prepared)) if asking is None else asking
     deepest = max(max(_DEEPEST, len(stored.prepared) // 4) if deepest is None else deepest, 2 * count)
-    first = max(_FIRST_DEPTH, 8 * count)
+    certain = certain or count
+    first = max(_FIRST_DEPTH, 8 * certain, count)
 
     def search(entries: np.ndarray, depth: int, width: int) -> tuple[np.ndarray, np.ndarray]:
         """Most queries settle early, so candidates are fetched `width` deep, and again only for the rest."""
         width, parts = min(width, deepest), []
         for some in _in_steps(entries, _CANDIDATES_AT_ONCE // width):
             candidates, _ = finder.nearest(queries.keys[some], width)
-            found, scores, going = _rescore(queries, stored, some, candidates, count, depth)
+            found, scores, going = _rescore(queries, stored, some, candidates, count, certain, depth)
             if len(going) and candidates.shape[1] == width < deepest:
                 found[going], scores[going] = search(some[going], 2 * width, 16 * width)
             parts.append((found, scores))
@@ -56,6 +59,7 @@ def _rescore(
     entries: np.ndarray,
     candidates: np.ndarray,
     count: int,
+    certain: int,
     depth: int,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The best candidates, their scores, and which queries would go deeper still."""
@@ -69,7 +73,7 @@ def _rescore(
             queries, stored, entries[going], candidates[going, done:depth]
         )
         ranks[going] = np.lexsort((candidates[going, :depth], -scores[going, :depth]))[:, :count]
-        going, done, depth = going[ranks[going].max(axis=1) >= depth // 4], depth, 2 * depth
+        going, done, depth = going[ranks[going, :certain].max(axis=1) >= depth // 4], depth, 2 * depth
     return np.take_along_axis(candidates, ranks, 1), np.take_along_axis(scores, ranks, 1), going
 
 

@@ -38,6 +38,9 @@ def as_rows(
     stored: Collection, entries: np.ndarray, scores: np.ndarray, count: int
 ) -> list[tuple[int, float]]:
     """The best `count` rows of some scored entries."""
+    if len(stored.prepared) == len(stored):
+        # With no copies, rows are entries, and these are already in order.
+        return list(zip(entries[:count].tolist(), scores[:count].tolist(), strict=True))
     rows = [
         (row, score)
         for entry, score in zip(entries.tolist(), scores.tolist(), strict=True)

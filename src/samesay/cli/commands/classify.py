@@ -57,9 +57,8 @@ def command(
     classifier = Classifier(prepare(known_texts, measure, "Reading examples"), labels)
     if isinstance(classifier.model, Blend):
         note(f"The examples are best told apart with a weight of {classifier.model.weight:g} on meaning.")
-    collection = prepare(texts, measure)
-    with progress_bar("Comparing", len(texts)) as advance:
-        predictions = classifier.predict(collection, threshold=threshold, progress=advance)
+    with progress_bar("Preparing and comparing", 2 * len(texts)) as advance:
+        predictions = classifier.predict(texts, threshold=threshold, progress=advance)
     emit_table(classify_table(table, predictions), out, json)
 
     unlabelled = sum(prediction.label is None for prediction in predictions)
