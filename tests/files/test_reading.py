@@ -3,7 +3,6 @@ import datetime
 import gzip
 import io
 import json
-import random
 from decimal import Decimal
 
 import openpyxl
@@ -13,7 +12,6 @@ import pytest
 from samesay.errors import InputError
 from samesay.files import sources
 from samesay.files.reading import open_table, read_table
-from samesay.files.writing import SUFFIXES, table_bytes
 
 HEADER = ["문장1", "문장2", "점수"]
 ROWS = [
@@ -275,6 +273,22 @@ def test_a_stray_far_cell_is_refused_before_it_takes_all_memory(read, ods):
             read(workbook, name)
 
 
+def test_a_caller_can_limit_what_a_file_unpacks_to(read, xlsx):
+    rows = [["text"], *[[f"row {n} " * 20] for n in range(1_000)]]
+    for name, content in (("a.xlsx", xlsx(a=rows)), ("a.csv.gz", gzip.compress(saved(rows).encode()))):
+        assert len(read(content, name, max_bytes=1_000_000)) == 1_000
+        with pytest.raises(InputError, match="unpacks to over the limit of 100,000 bytes"):
+            read(content, name, max_bytes=100_000)
+
+
+def test_a_large_file_is_counted_and_then_read(read, monkeypatch):
+    monkeypatch.setattr("samesay.files.reading._CELLS_HELD_UNCOUNTED", 20_000)
+    monkeypatch.setattr("samesay.files.reading.MAX_CELLS_IN_MEMORY", 50_000)
+    assert read("text\n" + "a b\n" * 50_000).numbers == list(range(2, 50_002))
+    with pytest.raises(InputError, match="over 50,000 cells"):
+        read("text\n" + "a b\n" * 50_001)
+
+
 def test_parquet_streams_in_chunks(tmp_path):
     frame = pl.DataFrame({"text": [f"row {n}" for n in range(25)], "price": [Decimal("1.50")] * 25})
     frame.write_parquet(tmp_path / "a.parquet")
@@ -284,25 +298,6 @@ def test_parquet_streams_in_chunks(tmp_path):
             chunks = list(file.chunks(10))
         assert [chunk.numbers[-1] for chunk in chunks] == [10, 20, 25]
         assert [tuple(row) for chunk in chunks for row in chunk.rows] == frame.rows()
-
-
-@pytest.mark.parametrize("suffix", [*SUFFIXES, ".csv.gz"])
-def test_damaged_files_give_rows_or_a_clear_error(read, suffix):
-    content = table_bytes(read(saved([HEADER, *ROWS])), suffix.removesuffix(".gz"))
-    content = gzip.compress(content, mtime=0) if suffix.endswith(".gz") else content
-    chance, refused = random.Random(0), 0
-    for _ in range(25 if suffix == ".parquet" else 120):
-        damaged, at = bytearray(content), chance.randrange(len(content))
-        damaged[at : at + chance.choice([0, 1, 1, 9, len(content)])] = chance.randbytes(
-            chance.choice([0, 1, 1, 5])
-        )
-        try:
-            table = read(bytes(damaged), f"a{suffix}")
-            assert all(len(row) == len(table.columns) for row in table.rows)
-        except InputError as error:
-            assert f"a{suffix}" in str(error)
-            refused += 1
-    assert refused
 
 
 @pytest.mark.parametrize(

@@ -49,6 +49,15 @@ def test_chunks_are_written_as_one_table(tmp_path, suffix):
     assert read_table(tmp_path / f"a{suffix}").rows == table.rows
 
 
+def test_plain_lines_come_back_as_plain_lines(read):
+    lines = "@user 환불 되나요\n'-' is a dash\nhe said \"hi\", twice\n"
+    assert table_bytes(read(lines, "a.txt"), ".txt").decode() == lines
+    several = Table.from_columns({"column1": ["two\nlines"]})
+    assert read(table_bytes(several, ".txt"), "a.txt").rows == several.rows
+    with pytest.raises(InputError, match=r"Write \.csv"):
+        table_bytes([read(lines, "a.txt"), several], ".txt")
+
+
 def test_csv_opens_right_in_excel_and_runs_no_formula():
     content = table_bytes(Table.from_columns({"=name": [*FORMULAS, "-1.5", -2]}), ".csv")
     assert content.startswith(b"\xef\xbb\xbf")
@@ -66,7 +75,7 @@ def test_a_workbook_keeps_types_and_runs_no_formula():
 
 def test_a_text_too_long_for_excel_is_refused_not_cut():
     with pytest.raises(InputError, match=r"row 2, column 'text'.*32,767"):
-        table_bytes(Table.from_columns({"text": ["a", "a" * 40_000]}), ".xlsx")
+        table_bytes(Table.from_columns({"text": ["a", "🍕" * 20_000]}), ".xlsx")
 
 
 def test_parquet_keeps_exact_types(tmp_path):

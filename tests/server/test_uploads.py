@@ -4,6 +4,8 @@ import io
 import openpyxl
 import pytest
 
+from samesay.files.table import Table
+from samesay.files.writing import table_bytes
 from samesay.server import limits
 
 ROWS = "번호,문의\n1,환불 언제 되나요\n2,배송 조회\n3,환불 언제 되나요 정말\n4,=배송 조회 방법\n"
@@ -70,3 +72,11 @@ def test_files_are_forgotten_when_crowded_out_or_unused(start, monkeypatch, wait
     assert [held(key) for key in keys] == [False] + [True] * limits.KEPT_FILES
     monkeypatch.setattr(limits, "KEPT_FILE_SECONDS", 0)
     wait_until(lambda: not held(keys[1]))
+
+
+def test_a_text_stored_once_counts_in_every_row(shared, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 10_000)
+    content = table_bytes(Table.from_columns({"text": ["word " * 100] * 100}), ".parquet")
+    answer = upload(shared, content, "a.parquet")
+    assert len(content) < 10_000
+    assert (answer.status_code, "unpacks to over" in answer.json()["detail"]) == (422, True)

@@ -90,7 +90,7 @@ def as_number(cell: Cell) -> float | None:
     if not found:
         return None
     number = float(found[1].replace(",", ".")) / (100 if found[2] == "%" else 1)
-    return number if math.isfinite(number) else None
+    return number if abs(number) < EXACT_INTEGERS else None
 
 
 def as_answer(cell: Cell) -> bool | None:

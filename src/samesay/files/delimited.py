@@ -12,6 +12,7 @@ from samesay.files.cells import NumberedRow, as_number
 from samesay.files.header import MOST_TITLES
 from samesay.files.names import is_column_name, mark_names
 from samesay.files.sources import MAX_LINE_CHARACTERS, TextFile
+from samesay.files.table import MAX_COLUMNS, check_width
 
 SUFFIX_SEPARATORS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 
@@ -54,6 +55,7 @@ class DelimitedRows:
         self._separator = _SPELLED.get(separator.lower(), separator)
         if len(self._separator) != 1 or self._separator in '"\r\n':
             raise InputError(f"A separator is one character, tab or none, not '{separator}'.")
+        self._guarded = self._separator != _LINES or suffix != ".txt" or text.marked
         self._padded = self._separator in ",;|" and _is_punctuation(sample, self._separator)
         self._quoted = self._separator not in ("\t", _LINES) or self._quotes_are_syntax(usual)
 
@@ -62,8 +64,11 @@ class DelimitedRows:
         number = 1
         try:
             for row in reader:
+                if len(row) > MAX_COLUMNS:
+                    check_width(self._text.name, len(row))
                 if number > 2 or not self._is_syntax(number, row):
-                    yield number, list(map(_unguard, row)) if "\n'" in "\n" + "\n".join(row) else row
+                    guarded = self._guarded and "'" in "".join(row)
+                    yield number, list(map(_unguard, row)) if guarded else row
                 number = reader.line_num + 1
         except csv.Error as error:
             raise InputError(

@@ -28,6 +28,7 @@ def isolated(
     decode: Callable[..., Iterable[Any]], stream: IO[bytes], *arguments: Any, unpacked: int = 0
 ) -> Generator[Any, None, None]:
     """What `decode(stream, *arguments)` yields. Its allowance grows with the file's `unpacked` size."""
+    # Imported here, so that the child starts without them.
     from subprocess import PIPE, Popen
     from tempfile import TemporaryFile
 
@@ -45,19 +46,20 @@ def isolated(
         child = Popen(command, stdin=stream, stdout=PIPE, stderr=errors, env=os.environ | paths)
         stack.enter_context(child)
         stack.callback(child.kill)
-        with suppress(EOFError, pickle.UnpicklingError):
-            while True:
-                item = pickle.load(cast(IO[bytes], child.stdout))
-                if isinstance(item, Exception):
-                    raise item
-                yield item
+        output = cast(io.BufferedReader, child.stdout)
+        while output.peek(1):
+            try:
+                item = pickle.load(output)
+            except (EOFError, pickle.UnpicklingError):
+                raise DecoderError("its decoder was cut off.") from None
+            if isinstance(item, Exception):
+                raise item
+            yield item
         if child.wait():
             errors.seek(0)
-            raise (
-                MemoryError
-                if b"memory allocation" in errors.read(10_000)
-                else DecoderError("it cannot be decoded.")
-            )
+            if b"memory allocation" in errors.read(10_000):
+                raise MemoryError
+            raise DecoderError("it cannot be decoded.")
 
 
 def _serve() -> None:
@@ -70,8 +72,10 @@ def _serve() -> None:
             (resource.RLIMIT_CPU, _LEAST_SECONDS + size // _BYTES_PER_SECOND),
             (resource.RLIMIT_CORE, 0),
         ):
-            with suppress(ValueError):  # A lower limit is in force already.
-                resource.setrlimit(kind, (most, most))
+            soft, hard = resource.getrlimit(kind)
+            if soft == resource.RLIM_INFINITY or most < soft:
+                with suppress(ValueError):  # macOS refuses some caps on memory.
+                    resource.setrlimit(kind, (most, hard))
     sys.stdin.buffer.seek(0)
     try:
         for item in pkgutil.resolve_name(decoder)(sys.stdin.buffer, *arguments):

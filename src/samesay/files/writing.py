@@ -7,6 +7,7 @@ import json
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 from types import SimpleNamespace
 from typing import IO, cast
@@ -15,7 +16,7 @@ from samesay.errors import InputError
 from samesay.files.atomic import atomic_file
 from samesay.files.cells import as_text
 from samesay.files.delimited import guard_formula
-from samesay.files.table import Table
+from samesay.files.table import Table, default_name
 from samesay.files.workbook import write_workbook
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".jsonl", ".ndjson", ".json", ".parquet")
@@ -114,11 +115,34 @@ def _write(stream: IO[bytes], suffix: str, tables: Tables) -> None:
     elif suffix in (".jsonl", ".ndjson"):
         pieces = ("".join(f"{line}\n" for line in _json_lines(table)) for table in as_chunks(tables))
     else:
-        # Without a byte-order mark, Korean Excel reads UTF-8 as CP949.
-        stream.write("\ufeff".encode())
-        pieces = delimited_text(tables, "," if suffix == ".csv" else "\t", "\r\n")
+        pieces = _text_file(as_chunks(tables), suffix)
     for piece in pieces:
         stream.write(piece.encode(errors="backslashreplace"))
+
+
+def _text_file(tables: Iterable[Table], suffix: str) -> Iterator[str]:
+    rest = iter(tables)
+    if (first := next(rest, None)) is None:
+        return
+    tables = chain([first], rest)
+    if suffix == ".txt" and first.columns == [default_name(0)] and not any(_line_breaks(first)):
+        yield from map(_plain_lines, tables)
+    else:
+        yield "\ufeff"  # Without a byte-order mark, Korean Excel reads UTF-8 as CP949.
+        yield from delimited_text(tables, "," if suffix == ".csv" else "\t", "\r\n")
+
+
+def _line_breaks(table: Table) -> Iterator[str]:
+    """Where a table of one column has a text of several lines."""
+    for position, text in enumerate(map(as_text, table.cells(0))):
+        if "\n" in text or "\r" in text:
+            yield table.where(position, 0)
+
+
+def _plain_lines(table: Table) -> str:
+    if where := next(_line_breaks(table), None):
+        raise InputError(f"{where}: a text of several lines cannot be one line. Write .csv instead.")
+    return "".join(f"{as_text(cell)}\n" for cell in table.cells(0))
 
 
 def _same_file(path: Path, source: Path) -> bool:
