@@ -51,8 +51,13 @@ class Blend(Measure):
         }
 
     def _compare(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        return self._breakdown(left, right, rows, columns)[0]
+
+    def _breakdown(
+        self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
+    ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         found = self._components(left, right, rows, columns)
-        return self.weight * found["meaning"] + (1 - self.weight) * found["structure"]
+        return self.weight * found["meaning"] + (1 - self.weight) * found["structure"], found
 
     def _explain(self, left: str, right: str, prepared: Prepared) -> Evidence:
         """The phrases that structure matched, and the words that only meaning did."""

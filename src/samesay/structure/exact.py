@@ -42,7 +42,7 @@ def _new_tables(size: int) -> tuple[np.ndarray, ...]:
 
 @inlined
 def _decode(phrase: int) -> tuple[int, int]:
-    return np.int64(phrase) >> _WORD_BITS, np.int64(phrase) & (1 << _WORD_BITS) - 1
+    return phrase >> _WORD_BITS, phrase & (1 << _WORD_BITS) - 1
 
 
 @inlined
@@ -182,5 +182,5 @@ def phrases(
 
 
 def _unpack(phrase: int, our_last: int) -> np.ndarray:
-    shape, origin = _decode.py_func(phrase)
+    shape, origin = _decode.py_func(int(phrase))
     return LINKS[shape] + (our_last - LINKS[shape][-1, 0], origin)

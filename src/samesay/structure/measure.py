@@ -78,21 +78,25 @@ class Structure(Measure):
         return {"phrases": np.minimum(phrases, 1), "feeling": 1 - gap / 2}
 
     def _compare(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        return self._breakdown(left, right, rows, columns)[0]
+
+    def _breakdown(
+        self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
+    ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         found = self._components(left, right, rows, columns)
-        return found["phrases"] * (1 - self.settings.feeling * (1 - found["feeling"]))
+        return found["phrases"] * (1 - self.settings.feeling * (1 - found["feeling"])), found
 
     def _explain(self, left: str, right: str, prepared: Prepared) -> Evidence:
         pair = (prepared, prepared, np.array([0]), np.array([1]))
-        phrases = float(self._components(*pair)["phrases"][0])
+        scores, found = self._breakdown(*pair)
+        phrases = float(found["phrases"][0])
         # The phrases of each text account for half.
         ours, theirs = (phrases / 2 / worth[0] if worth[0] else 0.0 for worth in self._worths(*pair))
         division = DIVISIONS[self.method]
         evidence = explain_phrases(
             (left, right), prepared, (ours, theirs), division, self.vectors, self.settings
         )
-        return replace(
-            evidence, parts={**evidence.parts, "feeling": float(self._compare(*pair)[0]) - phrases}
-        )
+        return replace(evidence, parts={**evidence.parts, "feeling": float(scores[0]) - phrases})
 
     def keys(self, prepared: Prepared) -> np.ndarray:
         return text_keys(prepared, self.vectors.tables.senses, self.settings)
