@@ -85,3 +85,11 @@ def test_settings_that_would_guard_nothing_are_refused(options):
 @pytest.mark.parametrize("path", ["/static/..%2Fapp.py", "/static/%2E%2E/app.py", "/static/", "/app.py"])
 def test_no_path_reaches_a_file(shared, path):
     assert shared.get(path).status_code == 404
+
+
+def test_a_proxy_cannot_make_a_server_without_a_key_public(shared, start):
+    forwarded = {"x-forwarded-for": "127.0.0.1"}
+    assert "needs an API key" in shared.get("/v1/models", headers=forwarded).text
+    assert shared.get("/health", headers=forwarded).status_code == 200
+    keyed = start(access=Access("secret"))
+    assert keyed.get("/v1/models", headers=forwarded | {"authorization": "Bearer secret"}).status_code == 200

@@ -12,9 +12,11 @@ from starlette.datastructures import Headers
 from samesay.errors import InputError
 from samesay.server.refusals import Refusal
 
+_FORWARDING = ("forwarded", "x-forwarded-for", "x-real-ip")
+
 
 class Access:
-    """By default: no key, no name but `localhost`, and no page but the server's own."""
+    """By default: no key, no name but `localhost`, no proxy, and no page but the server's own."""
 
     def __init__(
         self, key: str | None = None, hosts: Iterable[str] = (), origins: Iterable[str] = ()
@@ -42,6 +44,11 @@ class Access:
         if foreign:
             raise Refusal(
                 403, "Other sites may not call the server. To add one, start it with --allow-origin."
+            )
+        if self.key is None and not public and any(name in headers for name in _FORWARDING):
+            raise Refusal(
+                403,
+                "A proxy has passed this on, so the server needs an API key. Set SAMESAY_API_KEY.",
             )
         if self.key is not None and not public:
             scheme, _, given = headers.get("authorization", "").partition(" ")

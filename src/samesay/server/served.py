@@ -9,12 +9,16 @@ from samesay.encoders.pooling import unit
 from samesay.errors import InputError
 from samesay.explanation import Explanation
 from samesay.meaning.hybrid import Hybrid
-from samesay.measure import Measure, Progress
+from samesay.measure import Measure, Progress, ignore_progress
+from samesay.parallel import runs_within
 from samesay.server import limits
 from samesay.server.batching import SMALL_REQUEST, Batcher, LongJobs, size_of
 from samesay.text import word_spans
 
 Pair = tuple[str, str]
+
+# A text's pieces take some fifty times its own memory.
+_CHARACTERS_AT_ONCE = 250_000
 
 
 def public_name(measure: Measure) -> str:
@@ -67,13 +71,17 @@ class ServedModel:
     async def count_tokens(self, texts: Sequence[str]) -> int:
         """Sub-word pieces, or words for a model that has no pieces."""
         if size_of(texts) <= SMALL_REQUEST:
-            return self._count_tokens(texts)
-        return await self._long_jobs.run(lambda progress: self._count_tokens(texts))
+            return self._count_tokens(texts, ignore_progress)
+        return await self._long_jobs.run(lambda progress: self._count_tokens(texts, progress))
 
-    def _count_tokens(self, texts: Sequence[str]) -> int:
-        if isinstance(self.measure, Hybrid):
-            return sum(self.measure.count_tokens(texts))
-        return sum(len(word_spans(text)) for text in texts)
+    def _count_tokens(self, texts: Sequence[str], progress: Progress) -> int:
+        if not isinstance(self.measure, Hybrid):
+            return sum(len(word_spans(text)) for text in texts)
+        total = 0
+        for run in runs_within(map(len, texts), _CHARACTERS_AT_ONCE):
+            total += sum(self.measure.count_tokens(texts[run]))
+            progress(len(texts[run]))
+        return total
 
     def _score(self, pairs: Sequence[Pair], progress: Progress) -> list[float]:
         lefts, rights = [left for left, _ in pairs], [right for _, right in pairs]

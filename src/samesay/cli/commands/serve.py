@@ -1,5 +1,6 @@
 """`samesay serve`: the HTTP API and the page."""
 
+import gc
 import signal
 import sys
 from dataclasses import dataclass, replace
@@ -83,6 +84,8 @@ def command(
             signal.signal(stop, lambda *_: setattr(server, "should_exit", True))
         # The model's threads take the interpreter's lock between runs, and must not wait 5 ms for it.
         sys.setswitchinterval(0.0002)
+        # Otherwise each large request makes the collector walk the models and indexes, and all must wait.
+        gc.freeze()
         listener.listen()
         url = url_of(listener)
         note(f"Serving {', '.join(service.models)} at {url} (API reference: {url}/docs). Ctrl+C stops.")

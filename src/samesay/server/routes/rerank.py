@@ -1,10 +1,11 @@
 """Cohere's and Jina's formats for reranking."""
 
-from typing import Annotated
+from typing import Annotated, NotRequired
 from uuid import uuid4
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
+from typing_extensions import TypedDict
 
 from samesay.server.fields import PLAIN, SHAPED, Count, FilledText, Name, Serving, Text, counted, shaped_if
 
@@ -19,14 +20,19 @@ class _Query(BaseModel):
     top_n: Count | None = None
 
 
-class Document(BaseModel):
+# Dictionaries, since 100,000 models would hold up the event loop for a second.
+class Document(TypedDict):
     text: Text
 
 
-class Result(BaseModel):
+class Result(TypedDict):
     index: int
     relevance_score: float
-    document: Document | None = None
+    document: NotRequired[Document]
+
+
+def _results(ranks: list[tuple[int, float]]) -> list[Result]:
+    return [Result(index=index, relevance_score=score) for index, score in ranks]
 
 
 class CohereRequest(_Query):
@@ -38,12 +44,11 @@ class CohereRanking(BaseModel):
     results: list[Result]
 
 
-@router.post("/v2/rerank", tags=["Cohere"], response_model_exclude_none=True)
+@router.post("/v2/rerank", tags=["Cohere"])
 async def cohere_rerank(request: CohereRequest, service: Serving) -> CohereRanking:
     """The documents by their score against the query, best first."""
     ranks = await service.model_or_default(request.model).rank(request.query, request.documents)
-    results = [Result(index=index, relevance_score=score) for index, score in ranks[: request.top_n]]
-    return CohereRanking(id=str(uuid4()), results=results)
+    return CohereRanking(id=str(uuid4()), results=_results(ranks[: request.top_n]))
 
 
 TextOrDocument = Annotated[Annotated[Text, PLAIN] | Annotated[Document, SHAPED], shaped_if(dict)]
@@ -64,19 +69,15 @@ class JinaRanking(BaseModel):
     results: list[Result]
 
 
-@router.post("/v1/rerank", tags=["Jina"], response_model_exclude_none=True)
+@router.post("/v1/rerank", tags=["Jina"])
 async def jina_rerank(request: JinaRequest, service: Serving) -> JinaRanking:
     """The documents by their score against the query, best first."""
     model = service.model_or_default(request.model)
-    texts = [entry if isinstance(entry, str) else entry.text for entry in request.documents]
+    texts = [entry if isinstance(entry, str) else entry["text"] for entry in request.documents]
     ranks = await model.rank(request.query, texts)
-    results = [
-        Result(
-            index=index,
-            relevance_score=score,
-            document=None if request.return_documents is False else Document(text=texts[index]),
-        )
-        for index, score in ranks[: request.top_n]
-    ]
+    results = _results(ranks[: request.top_n])
+    if request.return_documents is not False:
+        for result in results:
+            result["document"] = Document(text=texts[result["index"]])
     usage = JinaUsage(total_tokens=await model.count_tokens([request.query, *texts]))
     return JinaRanking(model=model.name, usage=usage, results=results)

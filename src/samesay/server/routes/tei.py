@@ -1,9 +1,10 @@
 """The format of text-embeddings-inference, which huggingface_hub speaks."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, NotRequired
 
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Discriminator, Field, Tag, field_validator
+from typing_extensions import TypedDict
 
 from samesay import __version__
 from samesay.server import limits
@@ -60,19 +61,19 @@ class RerankRequest(BaseModel):
     return_text: bool | None = False
 
 
-class Rank(BaseModel):
+class Rank(TypedDict):
     index: int
     score: float
-    text: str | None = None
+    text: NotRequired[str]
 
 
-@router.post("/rerank", response_model_exclude_none=True)
+@router.post("/rerank")
 async def rerank(request: RerankRequest, service: Serving) -> list[Rank]:
     """The texts by their score against the query, best first."""
-    return [
-        Rank(index=index, score=score, text=request.texts[index] if request.return_text else None)
-        for index, score in await service.default.rank(request.query, request.texts)
-    ]
+    ranks = await service.default.rank(request.query, request.texts)
+    if request.return_text:
+        return [Rank(index=index, score=score, text=request.texts[index]) for index, score in ranks]
+    return [Rank(index=index, score=score) for index, score in ranks]
 
 
 def _task_of(body: Any) -> str:
@@ -91,7 +92,7 @@ AnyRequest = Annotated[
 ]
 
 
-@router.post("/", response_model_exclude_none=True, include_in_schema=False)
+@router.post("/", include_in_schema=False)
 async def any_task(request: AnyRequest, service: Serving) -> list[list[float]] | list[float] | list[Rank]:
     """huggingface_hub posts every task to the URL that it was given."""
     if isinstance(request, SimilarityRequest):
