@@ -1,4 +1,5 @@
 import io
+import json
 import re
 from html.parser import HTMLParser
 
@@ -6,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.console import Console
 
+from samesay.cli.console import say_json
 from samesay.drawing.pieces import cut
 from samesay.explanation import Explanation, Link, Span
 
@@ -112,3 +114,9 @@ def test_overlapping_links_lose_no_text(links):
         assert "".join(piece.text for piece in pieces) == getattr(explanation, side)
         assert sorted(number for piece in pieces for number in piece.ending) == list(range(1, len(links) + 1))
     assert explanation.to_html().count('<g class="link') == len(links)
+
+
+def test_printed_json_keeps_its_value_and_cannot_act_on_a_terminal(capsys):
+    say_json(value := {"text": "가\x9b2J\u202e\x1b"})
+    printed = capsys.readouterr().out
+    assert json.loads(printed) == value and printed.strip().isprintable() and "가" in printed

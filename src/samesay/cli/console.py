@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from samesay.drawing.printable import printable
+from samesay.drawing.printable import printable, printable_json
 
 if TYPE_CHECKING:
     from samesay.files.writing import Tables
@@ -29,7 +29,7 @@ def say(text: str) -> None:
 
 def say_json(value: Any) -> None:
     """Print a result as one line of JSON."""
-    sys.stdout.write(json.dumps(value, ensure_ascii=False, allow_nan=False) + "\n")
+    sys.stdout.write(printable_json(json.dumps(value, ensure_ascii=False, allow_nan=False)) + "\n")
 
 
 def show(*renderables: Any) -> None:
