@@ -61,9 +61,6 @@ def quickest_dtype() -> torch.dtype:
 class LowRankEncoder(Learner):
     """A frozen encoder with trainable low-rank updates."""
 
-    # The backward pass keeps a third of a megabyte for each token, and the loss needs several pairs at once.
-    longest_text = 2_000
-
     def __init__(self, spec: EncoderSpec, seed: int) -> None:
         super().__init__()
         torch.manual_seed(seed)

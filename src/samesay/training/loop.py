@@ -18,8 +18,10 @@ from samesay.errors import InputError
 from samesay.evaluation.metrics import spearman
 from samesay.files.atomic import atomic_file, clear_drafts
 from samesay.files.folders import reading
-from samesay.text import MAX_CHARACTERS
 from samesay.training.examples import Group, Pair, texts_of
+
+LONGEST_TEXT = 2_000
+"""In characters. The backward pass keeps every token's states, and a loss needs several pairs at once."""
 
 _SECONDS_BETWEEN_CHECKPOINTS = 30
 _DEV_BATCH = 32
@@ -32,9 +34,6 @@ class Learner(torch.nn.Module, ABC):
 
     identity: str
     """Names the weights that it starts from, so that a checkpoint of another run is not resumed."""
-
-    longest_text = MAX_CHARACTERS
-    """In characters. It learns nothing from a pair with a longer text."""
 
     @abstractmethod
     def forward(self, pairs: Sequence[Pair]) -> torch.Tensor:
@@ -101,10 +100,10 @@ def fit(
     if not epochs:
         raise InputError("Training needs at least one epoch.")
     plan = _digest(learner.identity, schedule, epochs, dev)
-    batches, dev = _batches(epochs, schedule, learner.longest_text), _within(dev, learner.longest_text)
+    batches, dev = _batches(epochs, schedule), _learnable(dev)
     if not batches[0] or len(dev) < 2:
         raise InputError(
-            f"An encoder learns from texts of up to {learner.longest_text:,} characters, and too few pairs "
+            f"A network learns from texts of up to {LONGEST_TEXT:,} characters, and too few pairs "
             "are that short. Cut them up, or fit the head alone, with --head-only."
         )
     between_checks = max(1, len(batches) // (len(epochs) * schedule.checks_per_epoch))
@@ -137,17 +136,17 @@ def _digest(identity: str, schedule: Schedule, epochs: Sequence[Sequence[Group]]
     return digest.hexdigest()
 
 
-def _within(pairs: Sequence[Pair], longest_text: int) -> list[Pair]:
-    return [pair for pair in pairs if max(len(pair.left), len(pair.right)) <= longest_text]
+def _learnable(pairs: Sequence[Pair]) -> list[Pair]:
+    return [pair for pair in pairs if max(len(pair.left), len(pair.right)) <= LONGEST_TEXT]
 
 
-def _batches(epochs: Sequence[Sequence[Group]], schedule: Schedule, longest_text: int) -> list[list[Pair]]:
+def _batches(epochs: Sequence[Sequence[Group]], schedule: Schedule) -> list[list[Pair]]:
     shuffler = random.Random(schedule.seed)
     batches: list[list[Pair]] = [[]]
     texts = 0
     for groups in epochs:
         for group in shuffler.sample(list(groups), len(groups)):
-            if not (pairs := _within(group, longest_text)):
+            if not (pairs := _learnable(group)):
                 continue
             if texts >= schedule.texts_per_batch:
                 batches.append([])

@@ -135,9 +135,7 @@ def test_long_texts_make_small_batches_and_the_longest_are_left_out(toy_folder):
     pairs = [
         Pair(f"{number} " + "dog " * 490, "cat " * 490 + str(number), number % 2) for number in range(40)
     ]
-    batches = loop._batches(
-        [[(pair,) for pair in [*pairs, Pair("dog " * 501, "cat", 1)]]], loop.Schedule(1), 2000
-    )
+    batches = loop._batches([[(pair,) for pair in [*pairs, Pair("dog " * 501, "cat", 1)]]], loop.Schedule(1))
     assert list(map(len, batches)) == [4] * 10
 
     long = [Pair("dog " * 501, "cat", number % 2) for number in range(4)]
