@@ -30,13 +30,22 @@ TEXTS = ["the dog bit the man", "gate 1 is not open", "the cat sleeps", "the dog
 MOST_CASES = 30
 
 
+@pytest.fixture(autouse=True)
+def _own_graphs(tmp_path_factory, monkeypatch):
+    """The graphs of damaged models must not push the CPU's probe out of the other tests' cache."""
+    samesay.load(RELEASED["meaning"])
+    monkeypatch.setenv("SAMESAY_CACHE", str(tmp_path_factory.getbasetemp() / "damaged-graphs"))
+
+
 def blend():
     return Blend(samesay.load(RELEASED["meaning"]), samesay.load(RELEASED["structure"]))
 
 
 def results(folder, kind):
     if kind != "index":
-        return samesay.load(folder).score(TEXTS, [*TEXTS[1:], "a big cat"]).tolist()
+        # An encoder may do without its window's setting, which moves only the rounding of int8.
+        precision = "fp32" if kind == "encoder" else None
+        return samesay.load(folder, precision=precision).score(TEXTS, [*TEXTS[1:], "a big cat"]).tolist()
     with warnings.catch_warnings(action="ignore"):
         hits = samesay.Index.load(folder).search("the man bit the cat")
     return [number for hit in hits for number in (hit.score, hit.position, hit.record["row"], len(hit.text))]
