@@ -1,4 +1,4 @@
-"""Memory-mapping safetensors files, which the library itself only offers as copies for NumPy."""
+"""Arrays in safetensors files. They are memory-mapped, where the library offers NumPy only copies."""
 
 import json
 from collections.abc import Mapping
@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from safetensors import safe_open
+from safetensors.numpy import save_file
 
 from samesay.files.manifest import require
 
@@ -34,6 +35,11 @@ def map_arrays(path: Path) -> dict[str, np.ndarray]:
         .reshape(entry["shape"])
         for name, entry in header.items()
     }
+
+
+def save_arrays(arrays: Mapping[str, np.ndarray], path: Path, metadata: dict[str, str] | None = None) -> None:
+    """The library writes an array's memory as it lies, which would silently scramble a transposed one."""
+    save_file({name: np.asarray(array, order="C") for name, array in arrays.items()}, path, metadata)
 
 
 def require_finite(arrays: Mapping[str, np.ndarray]) -> None:

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file
 
 from samesay.encoders.adapter import Adapter
 from samesay.encoders.source import FolderSource, HubSource, Source
 from samesay.encoders.spec import EncoderSpec, read_spec
 from samesay.encoders.weights import Weights
-from samesay.files.arrays import require_finite
+from samesay.files.arrays import require_finite, save_arrays
 from samesay.files.folders import read_folder, save_folder
 from samesay.files.manifest import Saved, field, require
 from samesay.meaning.head import Head
@@ -57,7 +57,7 @@ class MeaningModel:
         hub = vars(source) if isinstance(source, HubSource) else None
         details: dict[str, Any] = {"hub": hub, "paper_alpha": self.paper_alpha, "head": self.head.to_json()}
         with save_folder(folder, KIND, FORMAT, details) as content:
-            save_file(dict(self.adapter.arrays), content / "adapter.safetensors")
+            save_arrays(self.adapter.arrays, content / "adapter.safetensors")
             for name, path in ({} if hub else self.spec.files).items():
                 (content / "encoder" / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, content / "encoder" / name)

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
-from safetensors.numpy import save_file
 
-from samesay.files.arrays import map_arrays, require_finite
+from samesay.files.arrays import map_arrays, require_finite, save_arrays
 from samesay.files.folders import read_folder, save_folder
 from samesay.files.manifest import Saved, field, require
 from samesay.structure.vocabulary import Vocabulary
@@ -66,7 +65,7 @@ class SenseVectors:
         listed = json.dumps(vocabulary, ensure_ascii=False, separators=(",", ":")).encode()
         with save_folder(folder, KIND, FORMAT, {"digest": _digest(listed, self.tables)}) as content:
             (content / "vocabulary.json").write_bytes(listed)
-            save_file(self.tables._asdict(), content / "tables.safetensors")
+            save_arrays(self.tables._asdict(), content / "tables.safetensors")
 
     @classmethod
     def load(cls, folder: Path) -> tuple[Self, str]:

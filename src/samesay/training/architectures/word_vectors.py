@@ -10,10 +10,9 @@ from typing import Self
 import numpy as np
 import torch
 from safetensors import safe_open
-from safetensors.numpy import save_file
 
 from samesay.encoders.pooling import unit
-from samesay.files.arrays import map_arrays, require_finite
+from samesay.files.arrays import map_arrays, require_finite, save_arrays
 from samesay.files.atomic import atomic_file
 from samesay.files.folders import reading
 from samesay.files.manifest import require
@@ -38,7 +37,7 @@ class WordVectors:
 
     def save(self, path: Path) -> None:
         with atomic_file(path) as draft:
-            save_file({"table": self.table}, draft, {"words": json.dumps(self.words, ensure_ascii=False)})
+            save_arrays({"table": self.table}, draft, {"words": json.dumps(self.words, ensure_ascii=False)})
 
     @cached_property
     def digest(self) -> str:
