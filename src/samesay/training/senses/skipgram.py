@@ -3,6 +3,7 @@
 import numpy as np
 from numba import njit
 
+from samesay.compiled import compiler
 from samesay.structure.senses import choose_senses
 from samesay.structure.vectors import HALF, UNIT
 from samesay.training.senses.corpus import Chunk
@@ -92,7 +93,7 @@ def _uniform(state: np.uint64) -> np.float32:
     return np.float32(state >> np.uint64(40)) * np.float32(2.0**-24)
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiler(fastmath=True)
 def _learn(
     words: np.ndarray,
     chosen: np.ndarray,
