@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from samesay.structure.compiled import inlined, kernel
+from samesay.compiled import inlined, kernel
 from samesay.structure.features import NO_LINKS, add_link, summed_terms, worth
 from samesay.structure.grid import LIKENESS, NEGATES, fill_grid, new_grid
 from samesay.structure.phrases import Phrase

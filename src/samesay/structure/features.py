@@ -4,7 +4,7 @@ from math import log
 
 import numpy as np
 
-from samesay.structure.compiled import inlined
+from samesay.compiled import inlined
 from samesay.structure.grid import AFTER, BEFORE, FAMILIARITY, FIT, LIKENESS, SURPRISE, WEIGHT
 from samesay.structure.settings import Settings
 

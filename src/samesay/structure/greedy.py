@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from samesay.structure.compiled import inlined, kernel
+from samesay.compiled import inlined, kernel
 from samesay.structure.features import phrase_terms, worth
 from samesay.structure.grid import LIKENESS, WEIGHT, fill_grid, new_grid
 from samesay.structure.phrases import Phrase

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from samesay.structure.compiled import inlined, kernel
+from samesay.compiled import inlined, kernel
 from samesay.structure.markers import NEGATION, QUESTION_WORD
 from samesay.structure.senses import half_dot
 from samesay.structure.settings import Settings

@@ -7,8 +7,8 @@ unrelated words; plain sums of sense vectors drown the matches in them.
 
 import numpy as np
 
+from samesay.compiled import kernel
 from samesay.prepared import Prepared
-from samesay.structure.compiled import kernel
 from samesay.structure.grid import MARKER, SENSE, SPELLING, UNSEEN, WEIGHT
 from samesay.structure.markers import QUESTION_WORD
 from samesay.structure.settings import Settings

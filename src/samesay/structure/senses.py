@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from samesay.structure.compiled import inlined, kernel
+from samesay.compiled import inlined, kernel
 from samesay.structure.vectors import HALF, UNIT
 
 

@@ -1,7 +1,8 @@
 """Dividing a sparse graph of scores into a given number of groups."""
 
 import numpy as np
-from numba import njit
+
+from samesay.compiled import kernel
 
 _SWEEPS = 10
 
@@ -31,7 +32,7 @@ def divide(neighbours: np.ndarray, weights: np.ndarray, groups: int) -> np.ndarr
     return labels
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _merge(
     offsets: np.ndarray, targets: np.ndarray, weights: np.ndarray, sizes: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -78,7 +79,7 @@ def _merge(
     return parents, strengths
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _gather_links(
     node: int,
     heads: np.ndarray,
@@ -111,7 +112,7 @@ def _gather_links(
         tails[node], after[last] = last, -1
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _settle(
     offsets: np.ndarray, targets: np.ndarray, weights: np.ndarray, degrees: np.ndarray, labels: np.ndarray
 ) -> None:

@@ -1,8 +1,8 @@
 """The keys with the highest dot products, among all of them or among some groups of them."""
 
 import numpy as np
-from numba import njit
 
+from samesay.compiled import kernel
 from samesay.parallel import map_threads
 from samesay.prepared import Ragged
 
@@ -66,7 +66,7 @@ def _unpack(ranked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return ranked & 0xFFFFFFFF, -(ranked >> 32)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _scan_run(keys: np.ndarray, start: int, stop: int, queries: np.ndarray, count: int, piles: Piles) -> None:
     everyone = np.arange(len(queries))
     for first in range(start, stop, _KEYS_AT_ONCE):
@@ -78,7 +78,7 @@ def _scan_run(keys: np.ndarray, start: int, stop: int, queries: np.ndarray, coun
         _select(products, positions, everyone, count, piles)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _scan_groups(
     keys: np.ndarray,
     members: np.ndarray,
@@ -97,7 +97,7 @@ def _scan_groups(
             _select(_products(keys, positions, queries, asking), positions, asking, count, piles)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _lone_products(keys: np.ndarray, query: np.ndarray) -> np.ndarray:
     """Keys are at most of length 127, so their products fit 16 bits, and sums may wrap on the way there."""
     products = np.empty((len(keys), 1), np.int32)
@@ -109,7 +109,7 @@ def _lone_products(keys: np.ndarray, query: np.ndarray) -> np.ndarray:
     return products
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _products(keys: np.ndarray, positions: np.ndarray, queries: np.ndarray, askers: np.ndarray) -> np.ndarray:
     """Two keys by four queries at a time, to spare loads. The last of each is repeated to fill its block."""
     products, short = np.empty((len(positions) + 1, len(askers) + 3), np.int32), np.int16
@@ -132,7 +132,7 @@ def _products(keys: np.ndarray, positions: np.ndarray, queries: np.ndarray, aske
     return products
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _select(
     products: np.ndarray, positions: np.ndarray, askers: np.ndarray, count: int, piles: Piles
 ) -> None:
