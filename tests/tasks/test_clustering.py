@@ -6,7 +6,7 @@ from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 from sklearn.metrics import adjusted_rand_score
 
-from samesay import InputError, cluster
+from samesay import Collection, InputError, cluster
 from samesay.files.table import Table
 from samesay.tasks import report
 from samesay.tasks.linkage import _merge
@@ -112,3 +112,15 @@ def test_the_page_cuts_only_the_largest_clusters_short(bags, monkeypatch):
     page = report.cluster_page(cluster(["a"] * 50 + ["b"] * 3 + ["c"], threshold=0.9, model=bags))
     assert page.count('<tr><td class="number">') == 10
     assert "And 44 more." in page and page.count(" more.") == 1
+
+
+def test_another_threshold_reuses_the_links_and_gives_the_same_clusters(bags, topics, monkeypatch):
+    texts, pairs, counts = topics(20, 30)[0], [], []
+    compare = bags.compare
+    monkeypatch.setattr(bags, "compare", lambda *given: pairs.append(len(given[2])) or compare(*given))
+    fresh, first = cluster(texts, threshold=0.6, model=bags), sum(pairs)
+    cluster(kept := Collection.build(texts, bags), threshold=0.3)
+    pairs.clear()
+    assert cluster(kept, threshold=0.6, progress=counts.append) == fresh
+    assert sum(pairs) <= first - 10 * len(texts)
+    assert sum(counts) == len(texts)

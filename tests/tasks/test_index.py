@@ -196,3 +196,22 @@ def test_bad_input_is_named_and_changes_nothing(bags, call, message):
     with pytest.raises(InputError, match=message):
         call(index)
     assert index.texts == ["red car"]
+
+
+def test_a_record_that_holds_itself_is_refused(bags):
+    record = {}
+    record["again"] = record
+    with pytest.raises(InputError, match="Position 1 of `records` is nested"):
+        Index.build(["a", "b"], bags, records=[{}, record])
+
+
+def test_copies_of_a_query_are_prepared_once_and_all_counted(bags, monkeypatch):
+    monkeypatch.setattr("samesay.tasks.collection._TEXTS_AT_ONCE", 2)
+    index, queries = Index.build(["a b", "c d", "e f"], bags), ["a", "c", "a ", "e", "c", "f", "a"]
+    alone, prepared, counts = [index.search(query, 2) for query in queries], [], []
+    prepare = bags._prepare
+    monkeypatch.setattr(
+        bags, "_prepare", lambda texts, report: prepared.append(texts) or prepare(texts, report)
+    )
+    assert index.search(queries, 2, progress=counts.append) == alone
+    assert (prepared, counts) == ([["a", "c"], ["e", "f"]], [5, 2])

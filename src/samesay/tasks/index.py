@@ -172,4 +172,7 @@ def _as_stored(position: int, record: Mapping[str, Any]) -> str:
     if not isinstance(record, Mapping):
         raise InputError(f"Position {position} of `records` is not a dictionary: found {record!r:.40}.")
     plain = {name: value.tolist() if hasattr(value, "tolist") else value for name, value in record.items()}
-    return json.dumps(as_json(plain), separators=(",", ":"))
+    try:
+        return json.dumps(as_json(plain), separators=(",", ":"))
+    except RecursionError:
+        raise InputError(f"Position {position} of `records` is nested too deeply.") from None

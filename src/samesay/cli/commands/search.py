@@ -41,7 +41,6 @@ def command(
         raise typer.BadParameter("--explain goes with one query, and without --out.")
     from samesay.files.table import Table
     from samesay.files.writing import check_output
-    from samesay.tasks.tables import search_table
     from samesay.text import check_text
 
     check_output(out, queries)
@@ -62,6 +61,8 @@ def command(
     if queries is None and out is None:
         _print_hits(index, texts[0], results[0], explain, json)
         return
+    from samesay.tasks.tables import search_table
+
     emit_table(search_table(table, results), out, json)
     if out is not None:
         note(f"Wrote the hits of {len(texts):,} queries to {out}.")
