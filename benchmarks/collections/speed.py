@@ -1,24 +1,19 @@
-"""Speed and size on NSMC reviews. Each runs in a process of its own, so that peak memory is its own.
+"""Dedupe and search beside the peers. Each runs in a process of its own, so that peak memory is its own.
 
-python benchmarks/collections/speed.py dedupe 20000
-python benchmarks/collections/speed.py unguarded 20000
-python benchmarks/collections/speed.py peers 20000
-python benchmarks/collections/speed.py dedupe 200000
-python benchmarks/collections/speed.py query 200000
+python benchmarks/collections/speed.py {dedupe,unguarded,peers} REVIEWS
+python benchmarks/collections/speed.py query INDEX
 """
 
 import argparse
 import resource
 import statistics
-import tempfile
 import time
 from pathlib import Path
 
-import numpy as np
-from common import collection, peer, reviews
+from common import peer, reviews
 
 import samesay
-from samesay.prepared import Prepared
+from samesay.tasks.stored import open_index
 
 
 def timed(work, *arguments, **options):
@@ -56,51 +51,39 @@ def peers(texts):
     print(f"semhash: {encoding + hashing:.1f} s ({hashing:.1f} its own); removed {len(result.filtered):,}")
 
 
-def stretched(texts, model):
-    """Encode the first 20,000 only. The rest reuse their arrays, with the sentence vectors turned away."""
-    real = collection(texts[:20_000], model).prepared
-    parts = []
-    for turn in range(-(-len(texts) // len(real))):
-        changed = {"sentence": np.roll(real.fixed["sentence"], turn, axis=1)}
-        changed["fingerprint"] = real.fixed["fingerprint"] + np.uint64(turn)
-        parts.append(Prepared({**real.fixed, **changed}, real.ragged))
-    entries = np.arange(len(texts))
-    return samesay.Collection(model, texts, entries, Prepared.concatenate(parts).take(entries))
-
-
-def query(texts):
-    """A scan's time does not depend on the vectors' values, so both sides scan the same stand-ins."""
+def query(folder):
+    """The peer scans the index's own sentence vectors, which are as wide as those that it would make."""
     import torch
     from sentence_transformers import util
 
     model = samesay.load("fast")
-    stored = stretched(texts, model)
-    queries = [f"{text} 정말" for text in texts[:: len(texts) // 60][:60]]
-    vectors, encoder = torch.tensor(model.keys(stored.prepared)), peer()
-    with tempfile.TemporaryDirectory() as folder:
-        saving, _ = timed(samesay.Index.build(stored).save, folder)
-        size = sum(path.stat().st_size for path in Path(folder).rglob("*") if path.is_file())
-        loading, index = timed(samesay.Index.load, folder, model)
-        first, _ = timed(index.search, "첫 질문")
-        print(f"{size / len(texts):,.0f} bytes a text")
-        print(f"save {saving:.2f} s, load {loading:.2f} s, first query {first:.2f} s")
+    loading, index = timed(samesay.Index.load, folder, model)
+    first, _ = timed(index.search, "첫 질문")
+    size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+    print(f"{len(index):,} texts, {size / len(index):,.0f} bytes each")
+    print(f"load {loading:.2f} s, first query {first:.2f} s")
 
-        def theirs(text, **options):
-            return util.semantic_search(encoder.encode(text, convert_to_tensor=True), vectors, **options)
+    stored = set(index.texts)
+    queries = [text for text in reviews(1000) if text not in stored][:60]
+    shelf, _ = open_index(folder, model, False, None)
+    vectors, encoder = torch.tensor(model.keys(shelf.collection.prepared)), peer()
 
-        for name, search in {
-            "samesay": index.search,
-            "sentence-transformers": theirs,
-            "sentence-transformers, dot_score": lambda text: theirs(text, score_function=util.dot_score),
-        }.items():
-            times = sorted(timed(search, text)[0] * 1e3 for text in queries)
-            print(f"{name}: median {statistics.median(times):.1f} ms, slowest {times[-1]:.1f}")
+    def theirs(text, **options):
+        return util.semantic_search(encoder.encode(text, convert_to_tensor=True), vectors, **options)
+
+    for name, search in {
+        "samesay": index.search,
+        "sentence-transformers": theirs,
+        "sentence-transformers, dot_score": lambda text: theirs(text, score_function=util.dot_score),
+    }.items():
+        times = sorted(timed(search, text)[0] * 1e3 for text in queries)
+        print(f"{name}: median {statistics.median(times):.1f} ms, slowest {times[-1]:.1f}")
 
 
 if __name__ == "__main__":
     runs = {"dedupe": dedupe, "unguarded": unguarded, "peers": peers, "query": query}
     parser = argparse.ArgumentParser()
     parser.add_argument("run", choices=runs)
-    parser.add_argument("size", type=int)
+    parser.add_argument("on", help="a number of NSMC reviews, or the folder of an index")
     options = parser.parse_args()
-    runs[options.run](reviews(options.size))
+    runs[options.run](Path(options.on) if options.run == "query" else reviews(int(options.on)))
