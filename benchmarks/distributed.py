@@ -2,6 +2,7 @@
 
 python benchmarks/distributed.py [--pairs 100000] [--model fast] [--price 0.05]
 python benchmarks/distributed.py --ceiling 2000000
+python benchmarks/distributed.py --dedupe 20000
 """
 
 import argparse
@@ -16,6 +17,7 @@ from pathlib import Path
 
 import psutil
 
+import samesay
 from samesay.files.reading import read_table
 from samesay.files.table import Table
 from samesay.files.writing import write_table
@@ -103,14 +105,49 @@ def find_ceiling(folder, texts, rows):
     print(f"|{rows:,}|{time.perf_counter() - start:.0f}|{busy:.1f}|{rows / busy:,.0f}|{peak / 1e6:.0f} MB|")
 
 
+class TimedWorkers:
+    """Does in this process what Ray's workers would do, and counts the CPU time."""
+
+    def __init__(self, model):
+        self.model, self.seconds = model, {}
+
+    def timed(self, stage, work):
+        start = time.process_time()
+        result = work()
+        self.seconds[stage] = time.process_time() - start
+        return result
+
+    def map(self, work, items):
+        return self.timed("The guard's reading, on workers", lambda: list(map(work, items)))
+
+    def prepare(self, texts, progress):
+        return self.timed("Encoding, on workers", lambda: self.model.prepare(texts))
+
+
+def split_dedupe(texts, name):
+    model = samesay.load(name)
+    samesay.dedupe(texts[:2500], model)
+    workers, start = TimedWorkers(model), time.process_time()
+    samesay.dedupe(texts, model, workers=workers)
+    whole = time.process_time() - start
+    stages = workers.seconds | {"The rest, in the command's process": whole - sum(workers.seconds.values())}
+    print(f"|`dedupe` of {len(texts):,} texts|CPU seconds|Share|\n|---|---|---|")
+    for stage, took in stages.items():
+        print(f"|{stage}|{took:.1f}|{took / whole:.0%}|")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pairs", type=int, default=100_000)
     parser.add_argument("--model", default="fast")
     parser.add_argument("--price", type=float, default=0.05, help="assumed US dollars for a vCPU-hour")
     parser.add_argument("--ceiling", type=int, metavar="ROWS", help="time reading and writing alone")
+    parser.add_argument("--dedupe", type=int, metavar="TEXTS", help="find how much of dedupe is spread")
     options = parser.parse_args()
     texts = list(dict.fromkeys(read_table(REVIEWS).texts(1)))
+    if options.dedupe:
+        split_dedupe(texts[: options.dedupe], options.model)
+        return
     if not FEW < options.pairs <= len(texts) // 2:
         parser.error(f"--pairs must be over {FEW} and at most {len(texts) // 2:,}")
 

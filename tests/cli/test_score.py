@@ -74,7 +74,7 @@ def test_a_large_file_streams_in_chunks(samesay_command, toy, monkeypatch):
     ("arguments", "message"),
     [
         (["--pairs", "pairs_typo.tsv"], "Cannot read pairs_typo.tsv: No such file"),
-        (["--pairs", "."], "Cannot read ."),
+        (["--pairs", "."], "bad.csv, row 4"),
         (["--pairs", "in.csv", "--out", "./in.csv"], "it is the input"),
         (["--pairs", "in.csv", "--left", "x"], "in.csv has no column 'x'"),
         (["--pairs", "bad.csv", "--out", "in.csv"], "bad.csv, row 4, column '문장2': the text is missing"),

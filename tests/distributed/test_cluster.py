@@ -256,7 +256,7 @@ class LocalRun:
             with suppress(psutil.Error):
                 return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
 
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + 20
         while (left := list(filter(alive, self.family))) and time.monotonic() < deadline:
             time.sleep(0.1)
         return left

@@ -55,7 +55,7 @@ class Cluster:
         if address is not None:
             from samesay.distributed.connection import LOCAL, check_address
 
-            require_extra("ray", "ray", "pyarrow", "pandas")
+            require_extra("ray", "ray", "pyarrow", "pandas", "psutil")
             check_address(address)
             # A cluster may refuse us, which should not wait for the files. A local Ray should.
             if address != LOCAL:

@@ -6,7 +6,7 @@ import secrets
 import socket
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -30,7 +30,7 @@ SETTINGS = {
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
 }
 # Ray's core writes to the terminal otherwise, also of what is no fault.
-_QUIET = {"RAY_BACKEND_LOG_LEVEL": "fatal"}
+_QUIET = {"RAY_BACKEND_LOG_LEVEL": "fatal", "GRPC_VERBOSITY": "NONE"}
 # With Ray's own limits, a wrong address takes minutes to fail.
 _IMPATIENCE = {
     "RAY_gcs_server_port_wait_time_s": "1",
@@ -77,24 +77,40 @@ def connected(address: str, tell: Callable[[str], None]) -> Iterator[None]:
 
     def report(event: dict[str, Any], **_: Any) -> None:
         for line in event["lines"]:
-            tell_once(f"Ray: {gist(line).partition('. ')[0].rstrip('.')}.")
+            if not line.startswith("Task "):  # It is retried, or its failure ends the job with an error.
+                tell_once(f"Ray: {gist(line).partition('. ')[0].rstrip('.')}.")
 
     # Whatever `log_to_driver` says, Ray would print these events on standard output, among the results.
     with (
         patch.dict(os.environ, environment | SETTINGS),
         patch("ray._private.worker.print_to_stdstream", report),
+        _ending_ray(),
     ):
-        import ray
+        with _muted():
+            if address == LOCAL:
+                _start()
+            else:
+                _join(address)
+        yield
 
+
+@contextmanager
+def _ending_ray() -> Iterator[None]:
+    """Ray's agents outlive by a minute a node that was slow to stop, or was interrupted as it started."""
+    import psutil
+    import ray
+
+    earlier = set(psutil.Process().children(recursive=True))
+    try:
+        yield
+    finally:
+        started = set(psutil.Process().children(recursive=True)) - earlier
         try:
-            with _muted():
-                if address == LOCAL:
-                    _start()
-                else:
-                    _join(address)
-            yield
-        finally:
             ray.shutdown(wait_for_processes=True)
+        finally:
+            for process in started:
+                with suppress(psutil.Error):
+                    process.kill()
 
 
 def without_api_server() -> AbstractContextManager[Any]:
