@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from samesay.cli.console import note, progress_bar
-from samesay.cli.distributing import Cluster, open_all, options_for
+from samesay.cli.distributing import Cluster, open_all
 from samesay.cli.options import FileOptions, ModelOptions
 
 if TYPE_CHECKING:
@@ -104,9 +104,7 @@ def load_index(
 
     folder = folder.expanduser()
     name, size = describe_index(folder)
-    measure = model.load(name) if chooses_model(model) else saved_model(folder, model.threads)
-    if model.device != "cpu" and not chooses_model(model):
-        measure = options_for(measure, model).load()
+    measure = model.load(name) if chooses_model(model) else saved_model(folder, model.threads, model.device)
     workers = cluster.workers(measure) if cluster else None
     with warnings.catch_warnings(), progress_bar("Opening the index", size) as advance:
         warnings.showwarning = lambda message, *_, **__: note(str(message))

@@ -68,7 +68,8 @@ class Cluster:
         self._connect(self._address)
         from samesay.distributed.workers import RayWorkers
 
-        options = options_for(measure, self._asked)
+        settings: dict[str, Any] = {"model": measure.name, **measure.options}
+        options = replace(self._asked, **settings)
         return RayWorkers(measure, partial(_load, options), options.threads, options.device == "cuda")
 
     def _connect(self, address: str) -> None:
@@ -93,12 +94,6 @@ def open_all(files: FileOptions, path: Path, *columns: str | None) -> "TableFile
     for remark in file.remarks:
         note(remark)
     return file
-
-
-def options_for(measure: "Measure", model: ModelOptions) -> ModelOptions:
-    """The options that load `measure` again, on the device and threads of `model`."""
-    settings: dict[str, Any] = {"model": measure.name, **measure.options}
-    return replace(model, **settings)
 
 
 def _on_cpu(model: ModelOptions) -> ModelOptions:

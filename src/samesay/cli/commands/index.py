@@ -1,5 +1,6 @@
 """`samesay index`: save texts for `samesay search`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -37,34 +38,36 @@ def command(
     json: Json = False,
 ) -> None:
     """Save the texts of a table, with their other columns, for searching."""
-    from samesay.files.folders import check_destination, saved_kind
+    from samesay.files.folders import check_destination, only_writer, saved_kind
     from samesay.tasks.index import Index
     from samesay.tasks.stored import KIND
     from samesay.tasks.tables import other_columns
 
     out = out.expanduser()
     check_destination(out, KIND)
-    if saved_kind(file.expanduser()):
-        if add:
-            raise typer.BadParameter("--add takes a table, not a saved index.")
-        with open_cluster(ray, model) as cluster:
-            index = load_index(file, cluster.model, chooses_model(model), cluster)
-        index.remove(remove or [])
-    elif remove:
+    saved = saved_kind(file.expanduser())
+    if saved and add:
+        raise typer.BadParameter("--add takes a table, not a saved index.")
+    if remove and not saved:
         raise typer.BadParameter(
             "--remove goes with a saved index: samesay index FOLDER --out FOLDER --remove 3"
         )
-    else:
+    # Two runs that changed one index at once would each save it without the other's change.
+    with only_writer(out) if saved_kind(out) else nullcontext():
         with open_cluster(ray, model) as cluster:
-            table, column, texts, _ = read_shards(files, file, text)
-            index = (
-                load_index(out, cluster.model, cluster=cluster)
-                if add
-                else Index.build([], cluster.model.load())
-            )
-            collection = prepare(texts, index.model, workers=cluster.workers(index.model))
-        index.add(collection, records=other_columns(table, column))
-    index.save(out)
+            if saved:
+                index = load_index(file, cluster.model, chooses_model(model), cluster)
+                index.remove(remove or [])
+            else:
+                table, column, texts, _ = read_shards(files, file, text)
+                index = (
+                    load_index(out, cluster.model, cluster=cluster)
+                    if add
+                    else Index.build([], cluster.model.load())
+                )
+                collection = prepare(texts, index.model, workers=cluster.workers(index.model))
+                index.add(collection, records=other_columns(table, column))
+        index.save(out)
     note(f"Saved an index of {len(index):,} texts to {out}.")
     if json:
         say_json({"texts": len(index), "model": index.model.name, "out": str(out)})
