@@ -29,6 +29,7 @@ def show_rated(label, model, pairs):
         f"Pearson {100 * result.pearson:.2f}, error {result.mae:.3f}; {terms}",
         flush=True,
     )
+    return result.scores
 
 
 def main():
@@ -43,10 +44,13 @@ def main():
         "Korean to English": across("test"),
         "KLUE": klue("test"),
     }
+    scores = {}
     for label, pairs in rated.items():
-        show_rated(label, model, pairs)
+        scores[label] = show_rated(label, model, pairs)
         show_rated(f"{label}, paper", paper, pairs)
-    show_rated("KorSTS, fp32", samesay.load(name, precision="fp32"), rated["KorSTS"])
+    exact = show_rated("KorSTS, fp32", samesay.load(name, precision="fp32"), rated["KorSTS"])
+    moved = np.abs(scores["KorSTS"] - exact)
+    print(f"Rounding moves a score by {moved.mean():.4f} on average, and {moved.max():.3f} at most")
     for language in ("en", "ko"):
         result = evaluated(model, paws(language, "test"))
         print(

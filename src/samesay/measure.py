@@ -87,6 +87,12 @@ class Measure(ABC):
     ) -> dict[str, np.ndarray]:
         return {}
 
+    def _breakdown(
+        self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
+    ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+        """`_compare` and `_components`. A measure whose two share their work does it once here."""
+        return self._compare(left, right, rows, columns), self._components(left, right, rows, columns)
+
     def prepare(self, texts: Iterable[str], progress: Progress | None = None) -> Prepared:
         """Do the work that each text needs once, for `compare` and `keys`."""
         seen, positions = distinct_texts(texts)
@@ -100,11 +106,7 @@ class Measure(ABC):
     def compare(self, left: Prepared, right: Prepared, rows: ArrayLike, columns: ArrayLike) -> np.ndarray:
         """Score `left[rows[k]]` against `right[columns[k]]` for each k, as float32."""
         rows, columns = _check_pairs(left, right, rows, columns)
-        scores = np.clip(self._compare(left, right, rows, columns), 0, _BEST_FOR_DIFFERENT_TEXTS)
-        ours, theirs = left.fixed["fingerprint"][rows], right.fixed["fingerprint"][columns]
-        scores[(ours == 0) | (theirs == 0)] = 0
-        scores[ours == theirs] = 1
-        return scores.astype(np.float32, copy=False)
+        return _bounded(self._compare(left, right, rows, columns), left, right, rows, columns)
 
     def components(
         self, left: Prepared, right: Prepared, rows: ArrayLike, columns: ArrayLike
@@ -112,14 +114,27 @@ class Measure(ABC):
         """The simpler scores that `compare` combines, such as `sentence` and `alignment`, by name."""
         return self._components(left, right, *_check_pairs(left, right, rows, columns))
 
+    def breakdown(
+        self, left: Prepared, right: Prepared, rows: ArrayLike, columns: ArrayLike
+    ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+        """`compare` and `components`, in about the time of one."""
+        rows, columns = _check_pairs(left, right, rows, columns)
+        scores, components = self._breakdown(left, right, rows, columns)
+        return _bounded(scores, left, right, rows, columns), components
+
     def compare_all(self, left: Prepared, right: Prepared) -> np.ndarray:
         """`compare` for every text of `left` against every text of `right`."""
         _check_matrix(len(left), len(right))
-        cells = np.empty(len(left) * len(right), np.float32)
-        for start in range(0, len(cells), _CELLS_AT_ONCE):
-            stop = min(start + _CELLS_AT_ONCE, len(cells))
-            cells[start:stop] = self.compare(left, right, *np.divmod(np.arange(start, stop), len(right)))
-        return cells.reshape(len(left), len(right))
+        cells = np.empty((len(left), len(right)), np.float32)
+        # Scores are symmetric, so texts against themselves start each row at the diagonal.
+        firsts = np.arange(len(left)) * (left is right)
+        for band in runs_within((len(right) - firsts).tolist(), _CELLS_AT_ONCE):
+            rows, columns = np.nonzero(np.arange(len(right)) >= firsts[band, None])
+            rows = rows + band.start
+            cells[rows, columns] = scores = self.compare(left, right, rows, columns)
+            if left is right:
+                cells[columns, rows] = scores
+        return cells
 
     @overload
     def score(self, left: str, right: str) -> float: ...  # type: ignore[overload-overlap]
@@ -164,6 +179,9 @@ class Measure(ABC):
         lefts = check_texts(left, "left")
         rights = lefts if right is None else check_texts(right, "right")
         _check_matrix(len(lefts), len(rights))
+        if lefts == rights:
+            prepared = self.prepare(lefts)
+            return self.compare_all(prepared, prepared)
         prepared = self.prepare(lefts + rights)
         positions = np.arange(len(prepared))
         return self.compare_all(
@@ -219,6 +237,17 @@ def _in_pairs(progress: Progress | None) -> Progress | None:
 def _fingerprint(text: str) -> int:
     """Equal for equal texts, and 0 for the empty one."""
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest()) if text else 0
+
+
+def _bounded(
+    scores: np.ndarray, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
+) -> np.ndarray:
+    """From 0 to 1: 0 for an empty text, and 1 only for the same text."""
+    scores = np.clip(scores, 0, _BEST_FOR_DIFFERENT_TEXTS)
+    ours, theirs = left.fixed["fingerprint"][rows], right.fixed["fingerprint"][columns]
+    scores[(ours == 0) | (theirs == 0)] = 0
+    scores[ours == theirs] = 1
+    return scores.astype(np.float32, copy=False)
 
 
 def _check_pairs(

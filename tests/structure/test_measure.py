@@ -205,3 +205,13 @@ def test_damaged_folders_are_refused(tmp_path):
     for name in ("cut", "short"):
         with pytest.raises(samesay.ModelError, match="damaged"):
             samesay.load(tmp_path / name)
+
+
+def test_a_mirrored_matrix_and_a_breakdown_equal_the_plain_calls(monkeypatch):
+    monkeypatch.setattr("samesay.measure._CELLS_AT_ONCE", 7)
+    model, texts = samesay.load("structure"), ["so it goes", "", "so it went", "it goes so!", "so it goes"]
+    prepared, (rows, columns) = model.prepare(texts), np.divmod(np.arange(25), 5)
+    plain = model.compare(prepared, prepared, rows, columns)
+    assert np.array_equal(model.matrix(texts).ravel(), plain)
+    assert np.array_equal(model.matrix(texts, texts[:4]), plain.reshape(5, 5)[:, :4])
+    assert np.array_equal(model.breakdown(prepared, prepared, rows, columns)[0], plain)

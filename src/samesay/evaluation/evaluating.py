@@ -105,7 +105,7 @@ def _score(
 ) -> dict[str, np.ndarray]:
     chunks = defaultdict(list)
     for pairs in measure.prepare_pairs(lefts, rights, progress):
-        chunks[_WHOLE].append(measure.compare(*pairs))
-        for name, values in measure.components(*pairs).items():
+        scores, components = measure.breakdown(*pairs)
+        for name, values in {_WHOLE: scores, **components}.items():
             chunks[name].append(values)
     return {name: np.concatenate(values) for name, values in chunks.items()}

@@ -43,10 +43,12 @@ class Kernel(Generic[Arguments, Result]):
     def compiled(self) -> Callable[Arguments, Result]:
         with _lock:
             if self._compiled is None:
-                from numba import extending, njit
+                from numba import extending
+
+                from samesay.compiled import kernel
 
                 while _unregistered:
                     function, options = _unregistered.pop()
                     extending.register_jitable(error_model="numpy", **options)(function)
-                self._compiled = njit(cache=True, nogil=True, error_model="numpy")(self.interpreted)
+                self._compiled = kernel(self.interpreted)
             return self._compiled

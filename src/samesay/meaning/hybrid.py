@@ -79,8 +79,13 @@ class Hybrid(Measure):
     def _components(
         self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
     ) -> dict[str, np.ndarray]:
+        return self._breakdown(left, right, rows, columns)[1]
+
+    def _breakdown(
+        self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
+    ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         features = self.features(left, right, rows, columns)
-        return {"sentence": features[:, 0], "alignment": features[:, 1]}
+        return self.head.score(features), {"sentence": features[:, 0], "alignment": features[:, 1]}
 
     def _explain(self, left: str, right: str, prepared: Prepared) -> Evidence:
         parts = self.head.parts(self.features(prepared, prepared, np.array([0]), np.array([1])))

@@ -46,7 +46,13 @@ class NetworkHybrid(Measure):
     def _write(self, content: Path) -> None: ...
 
     def _compare(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        return mix(self._components(left, right, rows, columns), self.alpha)
+        return self._breakdown(left, right, rows, columns)[0]
+
+    def _breakdown(
+        self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
+    ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+        found = self._components(left, right, rows, columns)
+        return mix(found, self.alpha), found
 
     def _explain(self, left: str, right: str, prepared: Prepared) -> Evidence:
         found = self._components(prepared, prepared, np.array([0]), np.array([1]))
