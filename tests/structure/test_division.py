@@ -123,3 +123,12 @@ def test_greedy_phrases_never_share_a_word(make_grid, seed, height, width, order
     assert all(first[1] < second[0] for first, second in pairwise(found))
     theirs = [ends[2:] for ends in found]
     assert all(first[1] < second[0] for first, second in pairwise(theirs if ordered else sorted(theirs)))
+
+
+def test_a_block_of_words_that_are_all_alike_is_still_covered(make_grid):
+    """It has far more phrases than are tried."""
+    size = 150
+    found = exact.phrases(*make_grid(np.ones((size, size))), (size, size), Settings())
+    assert sorted(word for phrase in found if not phrase.side for word in phrase.links[:, 0]) == list(
+        range(size)
+    )

@@ -18,6 +18,9 @@ from samesay.structure.shapes import LINKS, LONGER, OUTLINES, REORDERED, STEPS, 
 BLOCK = 256
 """Longer texts are compared in blocks of at most this many words."""
 
+MOST_PHRASES = 2**19
+"""In a block. It takes over 100 words, many of them alike, to make more; then the longest go untried."""
+
 _SHAPES = len(LINKS)
 # A phrase is coded as its shape, above this many bits for the word of theirs that its first link has.
 _WORD_BITS = 16
@@ -35,7 +38,8 @@ def _new_tables(size: int) -> tuple[np.ndarray, ...]:
     records the phrase behind the number. Then come the list of `_list_phrases`, and the sums of each.
     """
     best, moved = np.empty((size + 1, size + 1), np.float32), np.empty((size, WIDEST + 1), np.float32)
-    listed, sums = np.empty((size * _SHAPES + 2, 2), np.uint32), np.empty((size * _SHAPES + 1, len(NO_LINKS)))
+    room = size * _SHAPES + 2
+    listed, sums = np.empty((room, 2), np.uint32), np.empty((room, len(NO_LINKS)))
     sums[0] = 0
     return best, np.empty(best.shape, np.uint32), moved, np.empty(moved.shape, np.uint32), listed, sums
 
@@ -54,11 +58,11 @@ def _list_phrases(
     Place 0 stands for no links. Returns the end of the list. Which words are linked cannot be predicted,
     so nothing branches on it: every phrase is written down, and the list grows only if it exists.
     """
-    done, end = 1, 1
+    done, end, most = 1, 1, MOST_PHRASES // height
     for j in range(width):
         listed[_u(end), 0], listed[_u(end), 1] = j, 0
         end += grid[side, _u(start), _u(j), LIKENESS] > 0
-    while done < end:
+    while done < end < most:
         shape, origin = _decode(listed[_u(done), 0])
         i, j = start + OUTLINES[_u(shape), 0], origin + OUTLINES[_u(shape), 1]
         for step in range(len(STEPS)):
@@ -152,9 +156,12 @@ def block_worths(
     for k in range(len(blocks)):
         block = (blocks[k, 0], blocks[k, 1], blocks[k, 2], blocks[k, 3])
         fill_grid(grid, facts, left, right, block, senses, settings)
-        for side in range(2):
+        itself = left[0] is right[0] and block[:2] == block[2:]
+        for side in range(1 if itself else 2):
             height, width = blocks[k, 1 + 2 * side], blocks[k, 3 - 2 * side]
-            worths[k, side] = _divide(grid, facts, side, height, width, tables, settings, False)
+            worths[k, side] = worths[k, 1] = _divide(
+                grid, facts, side, height, width, tables, settings, False
+            )
     return worths
 
 
