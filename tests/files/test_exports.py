@@ -179,8 +179,9 @@ def test_files_joined_on_windows(read):
     assert table.rows == [["a b", "x"], ["c d", "y"]]
 
 
-def test_a_markdown_table(read):
-    table = read("| text | label |\n|:--|---|\n| a b | x |\n| c d | y |\n", "a.md")
+@pytest.mark.parametrize("around", ["{}", "```\n{}```\n", "# Questions\n\n{}"])
+def test_a_markdown_table(read, around):
+    table = read(around.format("| text | label |\n|:--|---|\n| a b | x |\n| c d | y |\n"), "a.md")
     assert [text.strip() for text in table.texts(find_text(table))] == ["a b", "c d"]
 
 
@@ -201,6 +202,11 @@ def test_the_header_of_a_lone_column(read, name):
 def test_a_first_row_that_may_be_a_header_is_remarked_on():
     with open_table(io.BytesIO("제보\n배송이 너무 늦어요\n".encode())) as file:
         assert "give --header" in file.remarks[0]
+
+
+def test_comments_above_a_table_without_a_header(read):
+    table = read("# Exported: 2024-03-01\n" + "a cat sits\ta cat is sitting\t4.5\n" * 3, "a.txt")
+    assert table.numbers == [2, 3, 4]
 
 
 def test_a_long_preamble(read):

@@ -21,7 +21,7 @@ _SPELLED = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "none": _L
 _SAMPLE_LINES = 300
 _SAMPLE_CHARACTERS = 2_000_000
 _DECLARATION = re.compile(r'"?sep=(.)"?[\r\n]+')
-_MARKDOWN_RULE = re.compile(r"\s*+(?::?-++:?\s*+)?")
+_MARKDOWN_RULE = re.compile(r"\s*+(?::?--++:?\s*+)?")
 _NEEDS_QUOTES = re.compile(r'["\t\r\n]')
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
@@ -66,7 +66,7 @@ class DelimitedRows:
             for row in reader:
                 if len(row) > MAX_COLUMNS:
                     check_width(self._text.name, len(row))
-                if number > 2 or not self._is_syntax(number, row):
+                if number > MOST_TITLES or not self._is_syntax(number, row):
                     guarded = self._guarded and "'" in "".join(row)
                     yield number, list(map(_unguard, row)) if guarded else row
                 number = reader.line_num + 1

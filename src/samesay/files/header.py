@@ -41,7 +41,7 @@ def find_top(rows: Sequence[NumberedRow], header: bool | None, names: Sequence[s
         lone = filled[start] == 1 < usual and not is_blank(cells[start][0])
         below_titles = (
             max(filled[:start], default=0) < filled[start]
-            or all(as_text(row[0]).startswith("#") for row in cells[:start])
+            or _are_comments(cells[:start])
             or (start < 4 and _set_apart(rows, start))
         )
         if not lone and below_titles and _has_names(cells[start:], expected):
@@ -56,7 +56,7 @@ def find_top(rows: Sequence[NumberedRow], header: bool | None, names: Sequence[s
     if header or (header is None and _looks_like_header(cells[start], cells[start + 1 :])):
         return Top(start, header=1, guessed=not header)
     # With no header to end them, short rows may as well be data with empty cells.
-    return Top(start if _set_apart(rows, start) else 0, header=0)
+    return Top(start if _set_apart(rows, start) or _are_comments(cells[:start], "# ") else 0, header=0)
 
 
 def may_be_header(rows: Sequence[Row]) -> bool:
@@ -64,6 +64,10 @@ def may_be_header(rows: Sequence[Row]) -> bool:
     names = [as_text(cell).strip() for cell in rows[0] if not is_blank(cell)]
     words = [sum(len(as_text(cell).split()) for cell in row) for row in rows[1:]]
     return bool(words) and all(_is_name(name, 2) for name in names) and median(words) > 2 * len(names)
+
+
+def _are_comments(rows: Sequence[Row], mark: str = "#") -> bool:
+    return all(as_text(row[0]).startswith(mark) for row in rows)
 
 
 def _set_apart(rows: Sequence[NumberedRow], start: int) -> bool:

@@ -13,8 +13,7 @@ def _words(names: str) -> frozenset[str]:
 TEXT = _words(
     "text texts sentence sentences sent question questions query q utterance review comment content body "
     "message tweet document doc phrase inquiry prompt post "
-    "feedback queries utterances reviews messages tweets "
-    "텍스트 문장 질문 질의 문의 내용 본문 리뷰 댓글 발화 문서 메시지 후기 의견 민원 피드백 문의사항 건의사항"
+    "텍스트 문장 질문 질의 문의 내용 본문 리뷰 댓글 발화 문서 메시지 후기 의견 민원"
 )
 LABEL = _words("label labels goldlabel 라벨 레이블")
 CLASS = LABEL | _words(
@@ -54,14 +53,16 @@ SIDES = (("1", "2"), ("a", "b"), ("left", "right"))
 _OTHER = _words(
     "answer title subject summary description comments note notes memo column 답변 제목 설명 비고 메모"
 )
+# These mark a header, but do not rival a column called `text`.
+_MORE_TEXT = _words("feedback queries utterances reviews messages tweets 피드백 문의사항 건의사항")
 _AUTHORS = _words("customer user 고객 사용자")
 _ASIDE = re.compile(r"(?<=\S)\s*[(\[].*[)\]]\W*$")
 # Too likely as the first word of a list to mark a header.
 _PLAIN_WORDS = _words("a b no left right first second positive")
 _KNOWN = (
-    TEXT | CLASS | RATING | BOOKKEEPING | _OTHER | {name for pair in PAIRS for name in pair}
+    TEXT | CLASS | RATING | BOOKKEEPING | _OTHER | _MORE_TEXT | {name for pair in PAIRS for name in pair}
 ) - _PLAIN_WORDS
-_COMPOUNDS = {author + text for author in _AUTHORS for text in TEXT} | {
+_COMPOUNDS = {author + text for author in _AUTHORS for text in TEXT | _MORE_TEXT} | {
     f"{kind}내용" for kind in TEXT | {"상담", "접수"}
 }
 
