@@ -42,5 +42,5 @@ def test_threads_follow_the_cpus_allowed():
 def test_threads_can_be_set(monkeypatch):
     monkeypatch.setenv("SAMESAY_THREADS", "5")
     assert (thread_count(), thread_count(3)) == (5, 3)
-    with pytest.raises(samesay.InputError, match="from 1 up"):
+    with pytest.raises(samesay.InputError, match="from 1 to"):
         thread_count(0)
