@@ -23,7 +23,7 @@ LAYERS = [
     "measure drawing",
     "explanation files prepared",
     "text parallel",
-    "errors __version__",
+    "compiled errors __version__",
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}
 # Both are made inside a function, so that loading the lower part never loads the higher.
@@ -36,7 +36,7 @@ UPWARD = {
 EXTRAS = {
     "plot": ("evaluation/plot.py", set()),
     "ray": ("distributed/", {"pyarrow"}),
-    "serve": ("server/", {"pydantic", "starlette"}),
+    "serve": ("server/", {"pydantic", "starlette", "typing-extensions"}),
     "train": ("training/", set()),
 }
 
