@@ -1,7 +1,6 @@
 """Readying blocks for int8, from what their values are on a sample.
 
-Steps that are fixed in advance cost no time when the graph runs, and cannot tie a text to its batch. The
-sample is mostly a spread of the model's own vocabulary, so no language or data set is favoured.
+Steps that are fixed in advance cost no time when the graph runs, and cannot tie a text to its batch.
 """
 
 from collections.abc import Iterable, Iterator
@@ -9,31 +8,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from samesay.encoders.feeding import Feed, Feeder
 from samesay.encoders.graph.blocks import Block, Linear, Norm
 from samesay.encoders.graph.layers import Layers
+from samesay.encoders.graph.sample import sample_feed
 from samesay.encoders.runtime import start_session
 from samesay.encoders.spec import EncoderSpec
-from samesay.encoders.tokens import Pieces, Splitter
+from samesay.encoders.tokens import Splitter
 
-# Encoders keep their largest values for delimiters and repetition, which drawn tokens seldom show.
-_SAMPLE_TEXTS = (
-    "",
-    ".",
-    "네",
-    "Thanks!",
-    "Where is the nearest station?",
-    "The invoice, dated 3 March 2021, came to $4,870.50; it wasn't paid (see page 12).",
-    "She opened the window. It had stopped raining, and two boys were kicking a ball against the wall.",
-    "so so so so tired of this lol :( #monday @you http://example.com/a?b=1",
-    "내일 오후 세 시에 회의실을 예약해 주시겠어요?",
-    "강은 북쪽 산지에서 시작해 평야를 지나며, 1985년에 하구에 둑이 세워졌다. 길이는 약 210km이다.",
-    "진짜 너무 좋았음ㅋㅋㅋㅋㅋㅋ.... 또 가고 싶다!!!! 😀",
-    "今日は晴れです。我们明天见。Спасибо, до завтра. Hasta mañana.",
-    "0 0 0 0 0 0 0 0 - - - - - - - -",
-)
-_DRAWN_LENGTHS = (1, 2, 3, 5, 8, 12, 16, 24, 32, 64) * 6
-_GOLDEN_RATIO = (1 + 5**0.5) / 2
 # Chosen for the least change of dev scores from fp32.
 _HEADROOM, _OWN_SHARE = 1.2, 0.7
 
@@ -48,7 +29,7 @@ def calibrate(
     spec: EncoderSpec, splitter: Splitter, opening: Norm, blocks: Iterable[Block]
 ) -> Iterator[Block]:
     """Each block, rewritten for int8. The sample passes through the exact blocks, one at a time."""
-    feed = _sample(spec, splitter)
+    feed = sample_feed(spec, splitter)
     layers = Layers(spec, "fp32")
     (states,) = start_session(layers.finish(layers.norm(layers.inputs, opening))).run(None, feed)
     for block in blocks:
@@ -67,20 +48,6 @@ def calibrate(
             attended_steps=_steps(attended),
         )
         states = outputs
-
-
-def _sample(spec: EncoderSpec, splitter: Splitter) -> Feed:
-    written = splitter.split(_SAMPLE_TEXTS)
-    # An even spread that, unlike a seeded one, no library's release can change.
-    spread = np.arange(sum(_DRAWN_LENGTHS)) * _GOLDEN_RATIO % 1
-    # Vocabularies list common tokens first, and the power draws more of those.
-    ids = (spread**4 * spec.vocabulary).astype(np.int64)
-    drawn = [
-        Pieces(run.tolist(), [], written[0].opening) for run in np.split(ids, np.cumsum(_DRAWN_LENGTHS[:-1]))
-    ]
-    return Feeder(spec)(
-        [np.array([window]) for pieces in written + drawn for window in splitter.windows(pieces)]
-    )
 
 
 def _steps(values: np.ndarray) -> np.ndarray:
