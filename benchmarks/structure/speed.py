@@ -18,6 +18,8 @@ from samesay.structure.vectors import HALF
 from samesay.training.senses import Options, train_vectors
 from samesay.training.senses.skipgram import NEGATIVES, SUBSAMPLING
 
+SIDE = 700
+
 
 def timed(work):
     start = perf_counter()
@@ -44,16 +46,15 @@ def main(size):
     print_row("`train_vectors`", f"{words / ours:,.0f} words/s", f"{theirs / ours:.1f}")
 
     rival.wv.wmdistance(tokens[0], tokens[1])
-    _, seconds = timed(
-        lambda: [rival.wv.wmdistance(left, right) for left in tokens[:30] for right in tokens[30:60]]
-    )
-    moved = 900 / seconds
+    # A sample of the pairs in our largest matrix, with each of its tweets as often as any other.
+    pairs = [(tokens[at], tokens[SIDE + (at + turn) % SIDE]) for turn in range(5) for at in range(SIDE)]
+    moved = len(pairs) / timed(lambda: [rival.wv.wmdistance(*pair) for pair in pairs])[1]
     print_row("gensim `wmdistance`", f"{moved:,.0f} pairs/s", "1")
     for method, side, cores in (
-        ("exact", 700, threads),
+        ("exact", SIDE, threads),
         ("exact", 500, 1),
-        ("greedy", 40, threads),
-        ("greedy-lsps", 40, threads),
+        ("greedy", 80, threads),
+        ("greedy-lsps", 80, threads),
     ):
         model = samesay.load("structure", method=method, threads=cores)
         model.score("warm", "up")

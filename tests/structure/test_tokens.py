@@ -101,3 +101,7 @@ def test_an_unseen_word_borrows_a_vector(structure, token, stand_in):
 def test_markers_in_context(structure, text, found):
     classes = structure.prepare([text]).ragged["traits"].values[:, MARKER]
     assert classes[classes > 0].tolist() == [getattr(markers, name) for name in found.split()]
+
+
+def test_each_flag_of_a_run_is_one_token():
+    assert TOKEN.findall("🇰🇷🇺🇸🇰") == ["🇰🇷", "🇺🇸", "🇰"]

@@ -57,7 +57,7 @@ class Division:
     ) -> tuple[np.ndarray, np.ndarray]:
         """What the matched phrases of each pair are worth to the left text, and to the right."""
         blocks, pairs = self.blocks(left, right, rows, columns)
-        jobs = min(8 * threads, int((blocks[:, 1] * blocks[:, 3]).sum()) // self.cells_in_a_job)
+        jobs = min(32 * threads, int((blocks[:, 1] * blocks[:, 3]).sum()) // self.cells_in_a_job)
         ours, theirs = word_arrays(left), word_arrays(right)
 
         def work(share: np.ndarray) -> np.ndarray:

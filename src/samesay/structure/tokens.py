@@ -21,6 +21,7 @@ TOKEN = regex.compile(
     | [\p{Han}\p{Hiragana}\p{Katakana}]\p{M}*                   # scripts without spaces
     | (?:[^\W\d_\p{Hangul}\p{Han}\p{Hiragana}\p{Katakana}\ufe0f\u200d])+(?:['’][tT]\b|\d+)?
     | [!?]+ | [.…]+ | ,+ | ~+ | -+ | ``|'' | [♥♡❤]+\ufe0f?
+    | \p{Regional_Indicator}{2}                                 # flags, on which \X is quadratic
     | (?=\S)\X
     """
 )
