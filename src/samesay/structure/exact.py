@@ -10,7 +10,7 @@ import numpy as np
 
 from samesay.compiled import inlined, kernel
 from samesay.structure.features import NO_LINKS, add_link, summed_terms, worth
-from samesay.structure.grid import LIKENESS, NEGATES, fill_grid, new_grid
+from samesay.structure.grid import LIKENESS, NEGATES, fill_grid, new_cache, new_grid
 from samesay.structure.phrases import Phrase
 from samesay.structure.settings import Settings
 from samesay.structure.shapes import LINKS, LONGER, OUTLINES, REORDERED, STEPS, WIDEST
@@ -151,11 +151,11 @@ def block_worths(
     for k in range(len(blocks)):
         size = max(size, blocks[k, 1], blocks[k, 3])
     grid, facts = new_grid(size)
-    tables = _new_tables(size)
+    tables, known = _new_tables(size), new_cache(size)
     worths = np.empty((len(blocks), 2))
     for k in range(len(blocks)):
         block = (blocks[k, 0], blocks[k, 1], blocks[k, 2], blocks[k, 3])
-        fill_grid(grid, facts, left, right, block, senses, settings)
+        fill_grid(grid, facts, left, right, block, senses, settings, known)
         itself = left[0] is right[0] and block[:2] == block[2:]
         for side in range(1 if itself else 2):
             height, width = blocks[k, 1 + 2 * side], blocks[k, 3 - 2 * side]

@@ -10,7 +10,7 @@ from samesay.measure import Evidence, Match
 from samesay.prepared import Prepared
 from samesay.structure.division import Division, word_arrays
 from samesay.structure.features import TERMS, phrase_terms
-from samesay.structure.grid import fill_grid, new_grid
+from samesay.structure.grid import fill_grid, new_cache, new_grid
 from samesay.structure.settings import Settings
 from samesay.structure.tokens import TOKEN
 from samesay.structure.vectors import SenseVectors
@@ -95,8 +95,9 @@ def _find(
     blocks, _ = division.blocks(prepared, prepared, np.array([0]), np.array([1]))
     size = int(blocks[:, 1::2].max(initial=0))
     (grid, facts), (own_grid, own_facts) = new_grid(size), new_grid(size)
+    known = new_cache(size)
     for block in map(tuple, blocks.tolist()):
-        fill_grid(grid, facts, arrays, arrays, block, senses, settings)
+        fill_grid(grid, facts, arrays, arrays, block, senses, settings, known)
         for phrase in division.phrases(grid, facts, block[1::2], settings):
             side, (first, last, their_first, their_last) = phrase.side, phrase.ends
             terms = dict(
@@ -109,7 +110,9 @@ def _find(
             terms["moved"] = (settings.moved - 1) * sum(terms.values()) * phrase.moved
 
             start, words = block[2 * side] + first, last + 1 - first
-            fill_grid(own_grid, own_facts, arrays, arrays, (start, words, start, words), senses, settings)
+            fill_grid(
+                own_grid, own_facts, arrays, arrays, (start, words, start, words), senses, settings, known
+            )
             itself = np.repeat(np.arange(words), 2).reshape(-1, 2)
             ceiling = sum(phrase_terms(own_grid, own_facts, 0, itself, words, (0, words - 1) * 2, settings))
 

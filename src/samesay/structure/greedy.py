@@ -6,7 +6,7 @@ import numpy as np
 
 from samesay.compiled import inlined, kernel
 from samesay.structure.features import phrase_terms, worth
-from samesay.structure.grid import LIKENESS, WEIGHT, fill_grid, new_grid
+from samesay.structure.grid import LIKENESS, WEIGHT, fill_grid, new_cache, new_grid
 from samesay.structure.phrases import Phrase
 from samesay.structure.settings import Settings
 
@@ -226,11 +226,11 @@ def block_worths(
 ) -> np.ndarray:
     """For each pair of blocks, what their division is worth to the left, and to the right."""
     grid, facts = new_grid(np.int64(BLOCK))
-    tables = _new_tables()
+    tables, products = _new_tables(), new_cache(np.int64(BLOCK))
     worths = np.empty((len(blocks), 2))
     for k in range(len(blocks)):
         block = (blocks[k, 0], blocks[k, 1], blocks[k, 2], blocks[k, 3])
-        fill_grid(grid, facts, left, right, block, senses, settings)
+        fill_grid(grid, facts, left, right, block, senses, settings, products)
         side, to_us, to_them, _ = _divide(grid, facts, block[1], block[3], ordered, tables, settings)
         worths[k, side], worths[k, 1 - side] = to_us, to_them
     return worths
