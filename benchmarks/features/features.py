@@ -96,7 +96,7 @@ class Matrix(Feature):
 
 class Explain(Feature):
     fewest_texts = 2
-    largest = {"python": 10_000, "command": 1, "http": 10_000}  # noqa: RUF012
+    largest = {"python": 10_000, "command": 1, "http": 1_000}  # noqa: RUF012
 
     def python(self, model, job):
         list(map(model.explain, *job.pairs))

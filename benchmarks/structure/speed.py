@@ -74,10 +74,9 @@ def main(size):
             f"{len(texts) / timed(lambda texts=texts: model.prepare(texts))[1]:,.0f} texts/s",
             "",
         )
-    for call in (model.score, model.explain):
-        call("warm", "up")
-        seconds = timed(lambda call=call: list(map(call, tweets[:200], tweets[200:400])))[1]
-        print_row(f"`{call.__name__}`, one pair", f"{seconds / 200 * 1000:.2f} ms", "")
+    model.explain("warm", "up")
+    seconds = timed(lambda: list(map(model.explain, tweets[:200], tweets[200:400])))[1]
+    print_row("`explain`, one pair", f"{seconds / 200 * 1000:.2f} ms", "")
     longest = [" ".join(tweets[start : start + 1000])[:50_000] for start in (0, 1000)]
     print_row(
         "`score`, two texts of 50,000 characters", f"{timed(lambda: model.score(*longest))[1]:.2f} s", ""
