@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from samesay.errors import InputError
-from samesay.measure import Evidence, Match, Measure, Progress
+from samesay.measure import Composite, Evidence, Match, Measure, Progress
 from samesay.prepared import Prepared
 
 DEFAULT_WEIGHT = 0.3
 """Chosen on development data by `benchmarks/structure/tune_blend.py`."""
 
 
-class Blend(Measure):
+class Blend(Composite):
     """`weight` times the meaning score, plus the rest times the structure score."""
 
     name = "blend"
@@ -50,14 +50,8 @@ class Blend(Measure):
             for name, member, _ in self._members()
         }
 
-    def _compare(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        return self._breakdown(left, right, rows, columns)[0]
-
-    def _breakdown(
-        self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
-    ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-        found = self._components(left, right, rows, columns)
-        return self.weight * found["meaning"] + (1 - self.weight) * found["structure"], found
+    def _combine(self, found: dict[str, np.ndarray]) -> np.ndarray:
+        return self.weight * found["meaning"] + (1 - self.weight) * found["structure"]
 
     def _explain(self, left: str, right: str, prepared: Prepared) -> Evidence:
         """The phrases that structure matched, and the words that only meaning did."""

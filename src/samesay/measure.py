@@ -217,6 +217,22 @@ class Measure(ABC):
         return f"<samesay model {self.name!r}: {self.identity}>"
 
 
+class Composite(Measure):
+    """A measure whose score is a formula of its components."""
+
+    @abstractmethod
+    def _combine(self, found: dict[str, np.ndarray]) -> np.ndarray: ...
+
+    def _compare(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        return self._combine(self._components(left, right, rows, columns))
+
+    def _breakdown(
+        self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
+    ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+        found = self._components(left, right, rows, columns)
+        return self._combine(found), found
+
+
 def ignore_progress(count: int) -> None:
     pass
 

@@ -7,7 +7,7 @@ from hashlib import blake2b
 import numpy as np
 
 from samesay.errors import InputError
-from samesay.measure import Evidence, Measure, Progress
+from samesay.measure import Composite, Evidence, Progress
 from samesay.parallel import thread_count
 from samesay.prepared import Prepared
 from samesay.structure.division import DIVISIONS
@@ -21,7 +21,7 @@ DEFAULT_METHOD = "exact"
 _TEXTS_AT_ONCE = 20_000
 
 
-class Structure(Measure):
+class Structure(Composite):
     """How alike two texts are built: their phrases, matched by context, and their feeling."""
 
     threads: int
@@ -77,14 +77,8 @@ class Structure(Measure):
         phrases = 2 * ours * theirs / np.maximum(ours + theirs, 1e-9)
         return {"phrases": np.minimum(phrases, 1), "feeling": 1 - gap / 2}
 
-    def _compare(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        return self._breakdown(left, right, rows, columns)[0]
-
-    def _breakdown(
-        self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
-    ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-        found = self._components(left, right, rows, columns)
-        return found["phrases"] * (1 - self.settings.feeling * (1 - found["feeling"])), found
+    def _combine(self, found: dict[str, np.ndarray]) -> np.ndarray:
+        return found["phrases"] * (1 - self.settings.feeling * (1 - found["feeling"]))
 
     def _explain(self, left: str, right: str, prepared: Prepared) -> Evidence:
         pair = (prepared, prepared, np.array([0]), np.array([1]))

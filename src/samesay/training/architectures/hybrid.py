@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from samesay.evaluation.metrics import pearson
 from samesay.files.folders import save_folder
 from samesay.meaning.stored import EVEN_ALPHA
-from samesay.measure import Evidence, Measure
+from samesay.measure import Composite, Evidence
 from samesay.prepared import Prepared
 from samesay.training.examples import Pair
 
@@ -20,7 +20,7 @@ KIND, FORMAT = "architecture", 1
 ALPHAS = np.arange(101) / 100
 
 
-class NetworkHybrid(Measure):
+class NetworkHybrid(Composite):
     """α times a network's score, plus the rest times the word alignment."""
 
     def __init__(self, architecture: str, weights_digest: str) -> None:
@@ -45,14 +45,8 @@ class NetworkHybrid(Measure):
     @abstractmethod
     def _write(self, content: Path) -> None: ...
 
-    def _compare(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        return self._breakdown(left, right, rows, columns)[0]
-
-    def _breakdown(
-        self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
-    ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-        found = self._components(left, right, rows, columns)
-        return mix(found, self.alpha), found
+    def _combine(self, found: dict[str, np.ndarray]) -> np.ndarray:
+        return mix(found, self.alpha)
 
     def _explain(self, left: str, right: str, prepared: Prepared) -> Evidence:
         found = self._components(prepared, prepared, np.array([0]), np.array([1]))
