@@ -45,17 +45,18 @@ def read_shards(
 ) -> tuple["Table", int, list[str], list[str] | None]:
     """`read_texts` that also takes a folder or a glob, and then gives the shard of each row."""
     from samesay.distributed.shards import is_sharded
+    from samesay.files.table import Table
 
     if not is_sharded(path):
         return *read_texts(files, path, text), None
     file = open_all(files, path, text)
     column, texts, shards = _text_column(file.head, text), [], []
-    table = replace(file.read(), name=file.name)
+    chunks = file.all_chunks()
     # Only a chunk knows its shard, which an error must name.
-    for chunk in file.chunks():
+    for chunk in chunks:
         texts += chunk.texts(column)
         shards += [chunk.name] * len(chunk)
-    return table, column, texts, shards
+    return replace(Table.joined(chunks), name=file.name), column, texts, shards
 
 
 def _text_column(table: "Table", text: str | None) -> int:

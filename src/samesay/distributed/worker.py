@@ -14,9 +14,9 @@ from typing import Any
 
 import pyarrow
 from arro3.core import RecordBatch
-from arro3.io import read_ipc_stream, write_ipc_stream
 
 from samesay.errors import ModelError, SamesayError
+from samesay.files.parquet import pack_batches, unpack_batches
 from samesay.measure import Measure
 
 COLUMN = "piece"
@@ -98,9 +98,8 @@ class _Pickler(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         if not isinstance(value, RecordBatch):
             return NotImplemented
-        write_ipc_stream(value, stream := io.BytesIO(), compression=None)
-        return _read_batch, (stream.getvalue(),)
+        return _read_batch, (pack_batches([value]),)
 
 
 def _read_batch(data: bytes) -> RecordBatch:
-    return read_ipc_stream(io.BytesIO(data)).read_next_batch()
+    return unpack_batches(data)[0]

@@ -28,7 +28,7 @@ def parquet_chunks(stream: IO[bytes], name: str, rows_at_once: int) -> Iterator[
     try:
         with closing(isolated(_decode, stream, name, rows_at_once)) as chunks:
             for chunk in chunks:
-                batches = _unpack(chunk)
+                batches = unpack_batches(chunk)
                 rows = [row for batch in batches for row in _rows(batch, name)]
                 numbers = list(range(done + 1, done + len(rows) + 1))
                 yield Table(name, batches[0].column_names, rows, numbers, batches)
@@ -46,12 +46,12 @@ def _decode(stream: IO[bytes], name: str, rows_at_once: int) -> Iterator[bytes]:
     rows = size = 0
     for batch in reader:
         if batches and (rows + batch.num_rows > rows_at_once or size > CHUNK_CHARACTERS):
-            yield _pack(batches)
+            yield pack_batches(batches)
             batches, rows, size = [], 0, 0
         batches.append(batch)
         rows, size = rows + batch.num_rows, size + batch.nbytes
     if rows and width:
-        yield _pack(batches)
+        yield pack_batches(batches)
 
 
 def _rows(batch: RecordBatch, name: str) -> Iterator[list[Cell]]:
@@ -66,12 +66,12 @@ def _rows(batch: RecordBatch, name: str) -> Iterator[list[Cell]]:
     return map(list, zip(*columns, strict=True))
 
 
-def _pack(batches: list[RecordBatch]) -> bytes:
+def pack_batches(batches: list[RecordBatch]) -> bytes:
     write_ipc_stream(ArrowTable.from_batches(batches), packed := io.BytesIO(), compression=None)
     return packed.getvalue()
 
 
-def _unpack(packed: bytes) -> list[RecordBatch]:
+def unpack_batches(packed: bytes) -> list[RecordBatch]:
     return list(read_ipc_stream(io.BytesIO(packed)))
 
 
@@ -96,7 +96,7 @@ def write_parquet_file(stream: IO[bytes], tables: Iterable[Table]) -> None:
             for key, values in zip(table.keys[len(fields) :], cells, strict=True):
                 columns.setdefault(key, _Column()).note(values)
             if len(table):
-                pickle.dump((table.arrow and _pack(table.arrow), cells), spool)
+                pickle.dump((table.arrow and pack_batches(table.arrow), cells), spool)
                 chunks += 1
         added = [
             Field(as_unicode(key).replace("\0", ""), column.array([]).type) for key, column in columns.items()
@@ -150,7 +150,7 @@ def _batches(spool: IO[bytes], columns: dict[str, _Column], schema: Schema) -> I
         yield RecordBatch.from_arrays(arrays, schema=schema)
         return
     start = 0
-    for kept in _unpack(packed):
+    for kept in unpack_batches(packed):
         added = [array.slice(start, kept.num_rows) for array in arrays]
         yield RecordBatch.from_arrays([*kept.columns, *added], schema=schema)
         start += kept.num_rows

@@ -74,6 +74,10 @@ class TableFile:
 
     def read(self) -> Table:
         """Every row at once."""
+        return Table.joined(self.all_chunks())
+
+    def all_chunks(self) -> list[Table]:
+        """Every chunk at once, within the limit of cells."""
         chunks, cells = [], 0
         for chunk in self.chunks():
             chunks.append(chunk)
@@ -84,7 +88,7 @@ class TableFile:
                 )
             if cells > _CELLS_HELD_UNCOUNTED:
                 chunks.clear()  # A large file is counted first, so that refusing it takes no memory.
-        return Table.joined(chunks or list(self.chunks()))
+        return chunks or list(self.chunks())
 
 
 @contextmanager

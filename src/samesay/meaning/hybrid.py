@@ -42,11 +42,13 @@ class Hybrid(Measure):
         report(len(positions) - len(distinct))
         return vectors if len(distinct) == len(positions) else vectors[positions]
 
-    def count_tokens(self, texts: Iterable[str]) -> list[int]:
+    def count_tokens(self, texts: Iterable[str], progress: Progress = ignore_progress) -> list[int]:
         """How many sub-word pieces the encoder reads in each text."""
-        return [
-            len(pieces.ids) for pieces in self.engine.splitter.split(list(map(normalise, check_texts(texts))))
-        ]
+        counts: list[int] = []
+        for chunk in _chunks(check_texts(texts)):
+            counts += (len(pieces.ids) for pieces in self.engine.splitter.split(list(map(normalise, chunk))))
+            progress(len(chunk))
+        return counts
 
     def keys(self, prepared: Prepared) -> np.ndarray:
         return unit(prepared.fixed["sentence"].astype(np.float32))

@@ -10,15 +10,11 @@ from samesay.errors import InputError
 from samesay.explanation import Explanation
 from samesay.meaning.hybrid import Hybrid
 from samesay.measure import Measure, Progress, ignore_progress
-from samesay.parallel import runs_within
 from samesay.server import limits
 from samesay.server.batching import SMALL_REQUEST, Batcher, LongJobs, size_of
 from samesay.text import word_spans
 
 Pair = tuple[str, str]
-
-# A text's pieces take some fifty times its own memory.
-_CHARACTERS_AT_ONCE = 250_000
 
 
 def public_name(measure: Measure) -> str:
@@ -75,13 +71,9 @@ class ServedModel:
         return await self._long_jobs.run(lambda progress: self._count_tokens(texts, progress))
 
     def _count_tokens(self, texts: Sequence[str], progress: Progress) -> int:
-        if not isinstance(self.measure, Hybrid):
-            return sum(len(word_spans(text)) for text in texts)
-        total = 0
-        for run in runs_within(map(len, texts), _CHARACTERS_AT_ONCE):
-            total += sum(self.measure.count_tokens(texts[run]))
-            progress(len(texts[run]))
-        return total
+        if isinstance(self.measure, Hybrid):
+            return sum(self.measure.count_tokens(texts, progress))
+        return sum(len(word_spans(text)) for text in texts)
 
     def _score(self, pairs: Sequence[Pair], progress: Progress) -> list[float]:
         lefts, rights = [left for left, _ in pairs], [right for _, right in pairs]

@@ -160,12 +160,10 @@ def _fit_adapter(
     from samesay.training.threads import torch_threads
 
     sample = texts_of(random.Random(seed).sample(list(train), min(len(train), 500)))
-    schedule, batches = (
-        Schedule(_LEARNING_RATE, patience=2, seed=seed),
-        [[(pair,) for pair in train]] * epochs,
-    )
+    schedule = Schedule(_LEARNING_RATE, patience=2, seed=seed)
+    groups = [(pair,) for pair in train]
     with torch_threads(threads):
         learner = AdaptedEncoder(start.spec, start.adapter, sample, seed)
         with stage("Training", 100) as progress:
-            fit(learner, batches, dev, schedule, folder / CHECKPOINT, reporting(progress))
+            fit(learner, [groups] * epochs, dev, schedule, folder / CHECKPOINT, reporting(progress))
         return replace(start, adapter=learner.adapter())
