@@ -21,8 +21,8 @@ LAYERS = [
     "meaning structure blend",
     "encoders",
     "measure drawing",
-    "explanation files prepared",
-    "text parallel",
+    "explanation files storage language prepared",
+    "text parallel atomic",
     "compiled errors __version__",
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}

@@ -9,8 +9,8 @@ import numpy as np
 from korean import korsts, sentences
 from results import Run, draw, hybrids, table
 
+from samesay.atomic import atomic_file
 from samesay.encoders.pooling import unit
-from samesay.files.atomic import atomic_file
 from samesay.meaning.loading import find_model
 from samesay.text import normalise
 from samesay.training.architectures import ARCHITECTURES, CROSS_ENCODER

@@ -11,8 +11,8 @@ import numpy as np
 from samesay.encoders.arithmetic import Arithmetic
 from samesay.errors import InputError
 from samesay.explanation import Explanation
-from samesay.files.folders import saved_kind
 from samesay.measure import Measure
+from samesay.storage.folders import saved_kind
 
 DEFAULT_MODEL = "fast"
 NAMES = ("fast", "accurate", "structure", "blend")

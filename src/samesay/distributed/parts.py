@@ -8,8 +8,8 @@ from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
+from samesay.atomic import flush_to_disk
 from samesay.errors import InputError
-from samesay.files.atomic import flush_to_disk
 from samesay.files.sources import PACKED_SUFFIXES
 from samesay.files.table import Table
 from samesay.files.writing import write_table

@@ -15,12 +15,12 @@ from onnxruntime import InferenceSession
 from onnxruntime.capi.onnxruntime_pybind11_state import NoSuchFile
 from platformdirs import user_cache_path
 
+from samesay.atomic import atomic_file
 from samesay.encoders.plan import GraphPlan
 from samesay.encoders.runtime import Sessions, start_session
 from samesay.encoders.tokens import Splitter
 from samesay.errors import InputError
-from samesay.files.atomic import atomic_file
-from samesay.files.manifest import file_checksum
+from samesay.storage.manifest import file_checksum
 
 _MOST_CACHED_GRAPHS = 16
 

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from samesay.encoders.source import FolderSource, Source
 from samesay.encoders.weights import WORD_EMBEDDINGS, Weights
 from samesay.errors import ModelError
-from samesay.files.folders import reading
-from samesay.files.manifest import MANIFEST, field, require
+from samesay.storage.folders import reading
+from samesay.storage.manifest import MANIFEST, field, require
 
 Value = TypeVar("Value")
 

@@ -8,8 +8,8 @@ from tokenizers import Encoding, Tokenizer, normalizers
 
 from samesay.encoders.spec import EncoderSpec
 from samesay.errors import InputError, ModelError
-from samesay.files.folders import reading
 from samesay.parallel import allowed_cpus
+from samesay.storage.folders import reading
 
 # Above any text within the limit of characters, unless its characters expand into many pieces each.
 MAX_PIECES = 100_000

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from samesay.errors import ModelError
-from samesay.files.arrays import map_arrays, require_finite
-from samesay.files.folders import reading
+from samesay.storage.arrays import map_arrays, require_finite
+from samesay.storage.folders import reading
 
 WORD_EMBEDDINGS = "embeddings.word_embeddings.weight"
 

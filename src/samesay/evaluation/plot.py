@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from samesay.atomic import atomic_file
 from samesay.errors import InputError, require_extra
 from samesay.evaluation.results import Agreement, Evaluation
-from samesay.files.atomic import atomic_file
 from samesay.files.ratings import Ratings
 
 _SUFFIXES = (".png", ".svg", ".pdf")

@@ -12,8 +12,8 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import IO, cast
 
+from samesay.atomic import atomic_file
 from samesay.errors import InputError
-from samesay.files.atomic import atomic_file
 from samesay.files.cells import as_text
 from samesay.files.delimited import guard_formula
 from samesay.files.table import Table, default_name

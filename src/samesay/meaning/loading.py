@@ -8,10 +8,10 @@ from samesay.encoders.engine import Engine
 from samesay.encoders.plan import GraphPlan
 from samesay.encoders.source import FolderSource, HubSource
 from samesay.errors import InputError
-from samesay.files.folders import saved_kind
 from samesay.meaning.head import Head
 from samesay.meaning.hybrid import Hybrid
 from samesay.meaning.stored import MeaningModel
+from samesay.storage.folders import saved_kind
 
 SHIPPED = Path(__file__).with_name("shipped")
 

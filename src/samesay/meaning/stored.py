@@ -12,10 +12,10 @@ from samesay.encoders.adapter import Adapter
 from samesay.encoders.source import FolderSource, HubSource, Source
 from samesay.encoders.spec import EncoderSpec, read_spec
 from samesay.encoders.weights import Weights
-from samesay.files.arrays import require_finite, save_arrays
-from samesay.files.folders import read_folder, save_folder
-from samesay.files.manifest import Saved, field, require
 from samesay.meaning.head import Head
+from samesay.storage.arrays import require_finite, save_arrays
+from samesay.storage.folders import read_folder, save_folder
+from samesay.storage.manifest import Saved, field, require
 
 KIND, FORMAT = "meaning", 1
 EVEN_ALPHA = 0.5

@@ -8,9 +8,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from samesay.files.arrays import map_arrays, require_finite, save_arrays
-from samesay.files.folders import read_folder, save_folder
-from samesay.files.manifest import Saved, field, require
+from samesay.storage.arrays import map_arrays, require_finite, save_arrays
+from samesay.storage.folders import read_folder, save_folder
+from samesay.storage.manifest import Saved, field, require
 from samesay.structure.vocabulary import Vocabulary
 
 KIND, FORMAT = "structure", 1

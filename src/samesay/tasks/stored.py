@@ -17,12 +17,12 @@ from safetensors.numpy import save_file
 from samesay import __version__, models
 from samesay.blend import Blend
 from samesay.errors import InputError, ModelError, SamesayError
-from samesay.files.arrays import map_arrays, require_finite
-from samesay.files.folders import read_folder, reading, save_folder
-from samesay.files.manifest import Saved, field, require
 from samesay.files.parquet import parquet_chunks
 from samesay.measure import Measure, Progress
 from samesay.prepared import Prepared, Ragged
+from samesay.storage.arrays import map_arrays, require_finite
+from samesay.storage.folders import read_folder, reading, save_folder
+from samesay.storage.manifest import Saved, field, require
 from samesay.structure import Structure
 from samesay.structure.grid import SENSE
 from samesay.tasks.collection import Collection, Workers

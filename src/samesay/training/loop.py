@@ -14,10 +14,10 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import save_file
 
+from samesay.atomic import atomic_file, clear_drafts
 from samesay.errors import InputError
 from samesay.evaluation.metrics import spearman
-from samesay.files.atomic import atomic_file, clear_drafts
-from samesay.files.folders import reading
+from samesay.storage.folders import reading
 from samesay.training.examples import Group, Pair, texts_of
 
 LONGEST_TEXT = 2_000

@@ -11,11 +11,11 @@ import numpy as np
 
 from samesay.errors import InputError, require_extra
 from samesay.evaluation.metrics import pearson, spearman
-from samesay.files.folders import check_destination
 from samesay.files.ratings import Ratings, as_ratings
 from samesay.meaning.loading import find_model, start_model
 from samesay.meaning.stored import KIND, MeaningModel
 from samesay.models import DEFAULT_MODEL
+from samesay.storage.folders import check_destination
 from samesay.text import check_texts, normalise
 from samesay.training.examples import Pair, set_dev_aside, texts_of
 from samesay.training.heads import Examples, improve_head, recalibrate

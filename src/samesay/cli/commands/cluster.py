@@ -31,7 +31,7 @@ def command(
     """Sort texts into groups, each with its most typical text."""
     if clusters is not None and threshold is not None:
         raise typer.BadParameter("give --clusters or --threshold, not both.")
-    from samesay.files.atomic import atomic_file
+    from samesay.atomic import atomic_file
     from samesay.files.writing import check_destination, check_output
     from samesay.tasks.clustering import check_clusters, cluster
     from samesay.tasks.report import cluster_page

@@ -19,7 +19,7 @@ def command(
     json: Json = False,
 ) -> None:
     """Show which words made the score of two texts."""
-    from samesay.files.atomic import atomic_file
+    from samesay.atomic import atomic_file
     from samesay.text import check_text
 
     first, second = check_text(first, "The first text"), check_text(second, "The second text")

@@ -38,7 +38,7 @@ def command(
     json: Json = False,
 ) -> None:
     """Save the texts of a table, with their other columns, for searching."""
-    from samesay.files.folders import check_destination, only_writer, saved_kind
+    from samesay.storage.folders import check_destination, only_writer, saved_kind
     from samesay.tasks.index import Index
     from samesay.tasks.stored import KIND
     from samesay.tasks.tables import other_columns

@@ -35,7 +35,7 @@ def command(
     from collections.abc import Iterator
 
     from samesay.files.columns import find_text
-    from samesay.files.folders import check_destination
+    from samesay.storage.folders import check_destination
     from samesay.structure.vectors import KIND
     from samesay.training.senses import Options, train_vectors
 

@@ -6,8 +6,8 @@ from samesay.encoders.feeding import Feed, Feeder
 from samesay.encoders.spec import EncoderSpec
 from samesay.encoders.tokens import Pieces, Splitter
 from samesay.encoders.weights import WORD_EMBEDDINGS
-from samesay.files.arrays import require_finite
-from samesay.files.folders import reading
+from samesay.storage.arrays import require_finite
+from samesay.storage.folders import reading
 
 # Encoders keep their largest values for delimiters, repetition and the empty text, so those are here too.
 _TEXTS = """

@@ -12,11 +12,11 @@ from safetensors.torch import load_file, save, save_file
 from torch.nn.functional import embedding_bag, normalize
 
 from samesay.encoders.tokens import Pieces, Splitter
-from samesay.files.arrays import map_arrays, require_finite
 from samesay.meaning.loading import start_model
 from samesay.meaning.stored import MeaningModel
 from samesay.measure import Evidence, Progress, ignore_progress
 from samesay.prepared import Prepared, Ragged
+from samesay.storage.arrays import map_arrays, require_finite
 from samesay.training.architectures import CROSS_ENCODER
 from samesay.training.architectures.hybrid import NetworkHybrid
 from samesay.training.threads import torch_threads

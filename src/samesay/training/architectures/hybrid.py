@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from samesay.evaluation.metrics import pearson
-from samesay.files.folders import save_folder
 from samesay.meaning.stored import EVEN_ALPHA
 from samesay.measure import Composite, Evidence
 from samesay.prepared import Prepared
+from samesay.storage.folders import save_folder
 from samesay.training.examples import Pair
 
 KIND, FORMAT = "architecture", 1

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from samesay.errors import require_extra
-from samesay.files.folders import read_folder
-from samesay.files.manifest import Saved, field, require
 from samesay.measure import Measure
 from samesay.parallel import thread_count
+from samesay.storage.folders import read_folder
+from samesay.storage.manifest import Saved, field, require
 from samesay.training.architectures import ARCHITECTURES, CROSS_ENCODER
 from samesay.training.architectures.hybrid import FORMAT, KIND, NetworkHybrid
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kiwipiepy import Kiwi, Token
 
-from samesay.files.atomic import atomic_file
+from samesay.atomic import atomic_file
 from samesay.measure import Progress, ignore_progress
 from samesay.parallel import thread_count
 from samesay.text import normalise

@@ -11,11 +11,11 @@ from safetensors.torch import load_file, save, save_file
 
 from samesay.encoders.pooling import unit
 from samesay.encoders.tokens import Pieces
-from samesay.files.arrays import map_arrays, require_finite
 from samesay.meaning.alignment import best_matches
 from samesay.meaning.links import link_words
 from samesay.measure import Evidence, Progress
 from samesay.prepared import Prepared, Ragged
+from samesay.storage.arrays import map_arrays, require_finite
 from samesay.training.architectures.hybrid import NetworkHybrid
 from samesay.training.architectures.morphemes import split_morphemes
 from samesay.training.architectures.networks import NETWORKS, WINDOW, Siamese

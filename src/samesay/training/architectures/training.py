@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from samesay.errors import InputError
-from samesay.files.folders import check_destination
 from samesay.files.sources import TextFile, open_bytes, unpacking
 from samesay.meaning.loading import find_model
+from samesay.storage.folders import check_destination
 from samesay.training.architectures import ARCHITECTURES, CROSS_ENCODER
 from samesay.training.architectures.cross_training import fit_cross_encoder
 from samesay.training.architectures.hybrid import KIND, NetworkHybrid, best_alpha

@@ -11,11 +11,11 @@ import numpy as np
 import torch
 from safetensors import safe_open
 
+from samesay.atomic import atomic_file
 from samesay.encoders.pooling import unit
-from samesay.files.arrays import map_arrays, require_finite, save_arrays
-from samesay.files.atomic import atomic_file
-from samesay.files.folders import reading
-from samesay.files.manifest import require
+from samesay.storage.arrays import map_arrays, require_finite, save_arrays
+from samesay.storage.folders import reading
+from samesay.storage.manifest import require
 
 PADDING = 0
 

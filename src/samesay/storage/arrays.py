@@ -8,7 +8,7 @@ import numpy as np
 from safetensors import safe_open
 from safetensors.numpy import save_file
 
-from samesay.files.manifest import require
+from samesay.storage.manifest import require
 
 _DTYPES = {"BOOL": "?", "BF16": "bfloat16"} | {
     f"{kind}{bits}": f"<{kind.lower()}{bits // 8}" for kind in "FIU" for bits in (8, 16, 32, 64)

@@ -1,7 +1,7 @@
 import numpy as np
 from safetensors.numpy import load_file
 
-from samesay.files.arrays import map_arrays, save_arrays
+from samesay.storage.arrays import map_arrays, save_arrays
 
 
 def test_arrays_come_back_equal_however_they_lay_in_memory(tmp_path):

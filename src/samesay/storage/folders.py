@@ -13,9 +13,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from samesay.atomic import atomic_file, clear_drafts, flush_to_disk
 from samesay.errors import InputError, ModelError, SamesayError
-from samesay.files.atomic import atomic_file, clear_drafts, flush_to_disk
-from samesay.files.manifest import MANIFEST, Damage, Saved, content_name, field, manifest_text
+from samesay.storage.manifest import MANIFEST, Damage, Saved, content_name, field, manifest_text
 
 Content = TypeVar("Content")
 

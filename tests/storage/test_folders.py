@@ -10,9 +10,9 @@ import pytest
 from safetensors.numpy import save_file
 
 from samesay import InputError, ModelError
-from samesay.files.atomic import atomic_file
-from samesay.files.folders import check_destination, only_writer, read_folder, save_folder
-from samesay.files.manifest import MANIFEST
+from samesay.atomic import atomic_file
+from samesay.storage.folders import check_destination, only_writer, read_folder, save_folder
+from samesay.storage.manifest import MANIFEST
 
 
 def save(folder, text):
@@ -40,7 +40,7 @@ def names(folder):
 def test_a_killed_save_leaves_a_whole_one_and_the_next_clears_up(tmp_path, last_step, survivor):
     save(tmp_path, "old")
     script = (
-        "import os, sys, pathlib; from samesay.files import atomic, folders\n"
+        "import os, sys, pathlib; from samesay import atomic; from samesay.storage import folders\n"
         f"{last_step} = lambda *given, **options: os._exit(9)\n"
         "with folders.save_folder(pathlib.Path(sys.argv[1]), 'note', 1, {}) as content:\n"
         "    (content / 'note.txt').write_text('killed')"

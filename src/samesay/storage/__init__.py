@@ -1,0 +1,1 @@
+"""Saved folders: models and indexes, written atomically and checked when opened."""
