@@ -18,7 +18,7 @@ def test_it_is_the_weighted_mean_of_its_members(blend):
     meaning, structure = blend.meaning.matrix(TEXTS), blend.structure.matrix(TEXTS)
     np.testing.assert_allclose(blend.matrix(TEXTS), 0.25 * meaning + 0.75 * structure, atol=1e-6)
     prepared = blend.prepare(TEXTS)
-    found = blend.components(prepared, prepared, [0], [1])
+    found = blend.breakdown(prepared, prepared, [0], [1])[1]
     assert (found["meaning"][0], found["structure"][0]) == (meaning[0, 1], structure[0, 1])
 
 

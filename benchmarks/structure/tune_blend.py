@@ -16,7 +16,7 @@ def figures(blend, trial):
     prepared = blend.prepare(trial.examples + trial.queries)
     candidates = trial.shortlist(blend, prepared, 40 + 4 * trial.neighbours)
     queries = np.arange(len(trial.examples), len(prepared)).repeat(candidates.shape[1])
-    found = blend.components(prepared, prepared, queries, candidates.ravel())
+    found = blend.breakdown(prepared, prepared, queries, candidates.ravel())[1]
     for weight in WEIGHTS:
         scores = (weight * found["meaning"] + (1 - weight) * found["structure"]).reshape(candidates.shape)
         yield trial.grade(

@@ -7,10 +7,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from samesay.blend import Blend
     from samesay.errors import InputError, ModelError, SamesayError
+    from samesay.evaluation import evaluate
     from samesay.explanation import Explanation, Link, Span
-    from samesay.measure import Measure
+    from samesay.measure import Evidence, Match, Measure, Progress, Thresholds
     from samesay.models import explain, load, score
+    from samesay.prepared import Prepared, Ragged
     from samesay.tasks.classifying import Classifier, Example, Prediction, classify
     from samesay.tasks.clustering import Clustering, cluster
     from samesay.tasks.collection import Collection
@@ -21,36 +24,47 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 
 __all__ = [
+    "Blend",
     "Classifier",
     "Clustering",
     "Collection",
     "Deduplication",
+    "Evidence",
     "Example",
     "Explanation",
     "Hit",
     "Index",
     "InputError",
     "Link",
+    "Match",
     "Measure",
     "ModelError",
     "Prediction",
+    "Prepared",
+    "Progress",
+    "Ragged",
     "Removed",
     "SamesayError",
     "Span",
     "Spared",
+    "Thresholds",
     "classify",
     "cluster",
     "dedupe",
+    "evaluate",
     "explain",
     "load",
     "score",
 ]
 
 _HOMES = {
+    "blend": ("Blend",),
     "errors": ("InputError", "ModelError", "SamesayError"),
+    "evaluation": ("evaluate",),
     "explanation": ("Explanation", "Link", "Span"),
-    "measure": ("Measure",),
+    "measure": ("Evidence", "Match", "Measure", "Progress", "Thresholds"),
     "models": ("explain", "load", "score"),
+    "prepared": ("Prepared", "Ragged"),
     "tasks.classifying": ("Classifier", "Example", "Prediction", "classify"),
     "tasks.clustering": ("Clustering", "cluster"),
     "tasks.collection": ("Collection",),

@@ -1,11 +1,13 @@
 """Meaning and structure together, for purpose and feeling."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from samesay.errors import InputError
-from samesay.measure import Composite, Evidence, Match, Measure, Progress
+from samesay.measure import Composite, Evidence, Match, Measure, Progress, Thresholds
 from samesay.prepared import Prepared
 
 DEFAULT_WEIGHT = 0.3
@@ -22,11 +24,35 @@ class Blend(Composite):
             raise InputError(f"The weight of meaning in a blend must be from 0 to 1, not {weight}.")
         self.meaning, self.structure, self.weight = meaning, structure, float(weight)
         self.threads = structure.threads
-        self.options = {**meaning.options, **structure.options}
+        self.options = {**(meaning.options or {}), **(structure.options or {})}
+        self.thresholds = Thresholds(
+            cluster=self.weight * meaning.thresholds.cluster
+            + (1 - self.weight) * structure.thresholds.cluster
+        )
 
     @property
     def identity(self) -> str:  # type: ignore[override]
         return f"blend/{self.weight:g}/{self.meaning.identity}+{self.structure.identity}"
+
+    @property
+    def members(self) -> Sequence[Measure]:
+        return self.meaning, self.structure
+
+    @property
+    def recipe(self) -> dict[str, Any]:
+        return {"name": self.name, "members": [each.recipe for each in self.members], "weight": self.weight}
+
+    def check_prepared(self, prepared: Prepared) -> None:
+        for name, member, _ in self._members():
+            member.check_prepared(_own(prepared, name))
+
+    def compare_variants(
+        self, left: Prepared, right: Prepared, rows: ArrayLike, columns: ArrayLike
+    ) -> dict[Measure, np.ndarray]:
+        """Its own weight, then each tenth from 0 to 1."""
+        scores, found = self.breakdown(left, right, rows, columns)
+        others = [Blend(self.meaning, self.structure, tenths / 10) for tenths in range(11)]
+        return {self: scores, **{other: other._combine(found) for other in others}}
 
     def _members(self) -> list[tuple[str, Measure, float]]:
         return [("meaning", self.meaning, self.weight), ("structure", self.structure, 1 - self.weight)]
@@ -49,6 +75,16 @@ class Blend(Composite):
             name: member.compare(_own(left, name), _own(right, name), rows, columns)
             for name, member, _ in self._members()
         }
+
+    def _relevance(
+        self, queries: Prepared, passages: Prepared, rows: np.ndarray, columns: np.ndarray
+    ) -> np.ndarray:
+        return self._combine(
+            {
+                name: member.compare_directed(_own(queries, name), _own(passages, name), rows, columns)
+                for name, member, _ in self._members()
+            }
+        )
 
     def _combine(self, found: dict[str, np.ndarray]) -> np.ndarray:
         return self.weight * found["meaning"] + (1 - self.weight) * found["structure"]

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from typing import overload
+from typing import Any, Literal, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,10 +13,13 @@ from samesay.errors import InputError, ModelError
 from samesay.explanation import Explanation, Link, Side, Span
 from samesay.parallel import runs_within
 from samesay.prepared import Prepared
-from samesay.text import check_text, check_texts, distinct_texts, normalise, source_spans
+from samesay.text import check_text, check_texts, distinct_texts, normalise, source_spans, word_spans
 
 Progress = Callable[[int], None]
 """Called with the number of items finished since the last call."""
+
+Role = Literal["query", "passage"]
+"""The side that a text takes in `relevance`."""
 
 MAX_MATRIX_CELLS = 1_000_000_000
 
@@ -46,6 +49,17 @@ class Evidence:
     unmatched_right: Sequence[tuple[int, int]]
 
 
+@dataclass(frozen=True)
+class Thresholds:
+    """The scores that tasks use where the user gives none. Scales differ, so each model has its own."""
+
+    dedupe: float | None = None
+    """From here two texts say the same. None where the score is not calibrated, or is not about meaning."""
+
+    cluster: float = 0.5
+    """From here two texts belong in one group."""
+
+
 class Measure(ABC):
     """A way to score pairs of texts from 0 to 1.
 
@@ -57,14 +71,24 @@ class Measure(ABC):
     name: str
     """What `samesay.load` takes to load this model again."""
 
-    options: Mapping[str, str] = {}
-    """The `method` and `precision` that `samesay.load` needs with `name`, where they are not the defaults."""
+    options: Mapping[str, str] | None = None
+    """The `method` and `precision` that `samesay.load` needs with `name`. None if it cannot load this."""
 
     threads: int | None = None
     """How many threads its work may use; None for as many as there are CPUs."""
 
     identity: str
     """Changes whenever the weights or settings behind the scores change."""
+
+    thresholds: Thresholds = Thresholds()
+
+    asymmetric: bool = False
+    """Whether a text's `Role` changes how it is prepared, as with an encoder's query and passage prompts."""
+
+    pooling: str | None = None
+    """How `encode` pools token vectors, such as `mean`. None for a model that has no sentence vectors."""
+
+    precision: str = "float32"
 
     @abstractmethod
     def _prepare(self, texts: Sequence[str], progress: Progress) -> Prepared:
@@ -82,22 +106,50 @@ class Measure(ABC):
     def keys(self, prepared: Prepared) -> np.ndarray:
         """A float32 vector for each text, at most of unit length, whose dot products find likely matches."""
 
-    def _components(
-        self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
-    ) -> dict[str, np.ndarray]:
-        return {}
+    def _prepare_as(self, texts: Sequence[str], role: Role, progress: Progress) -> Prepared:
+        """`_prepare` for one side of `relevance`. Called only if the measure is `asymmetric`."""
+        return self._prepare(texts, progress)
+
+    def _relevance(
+        self, queries: Prepared, passages: Prepared, rows: np.ndarray, columns: np.ndarray
+    ) -> np.ndarray:
+        """How well `passages[columns[k]]` answers `queries[rows[k]]`, from 0 to 1, for each k."""
+        return self._compare(queries, passages, rows, columns)
 
     def _breakdown(
         self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
     ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-        """`_compare` and `_components`. A measure whose two share their work does it once here."""
-        return self._compare(left, right, rows, columns), self._components(left, right, rows, columns)
+        """`_compare`, with the simpler scores that it combines."""
+        return self._compare(left, right, rows, columns), {}
 
-    def prepare(self, texts: Iterable[str], progress: Progress | None = None) -> Prepared:
-        """Do the work that each text needs once, for `compare` and `keys`."""
+    def check_prepared(self, prepared: Prepared) -> None:  # noqa: B027
+        """Raise `InputError` if arrays read from a file, of the right types, would be unsafe to compare."""
+
+    @property
+    def members(self) -> Sequence["Measure"]:
+        """The models that this one is made of."""
+        return ()
+
+    @property
+    def recipe(self) -> dict[str, Any]:
+        """What a saved index keeps in order to load this model again."""
+        if self.options is None:
+            return {"name": self.name, "custom": True}
+        return {"name": self.name, "options": dict(self.options)}
+
+    def prepare(
+        self, texts: Iterable[str], progress: Progress | None = None, *, role: Role | None = None
+    ) -> Prepared:
+        """Do the work that each text needs once, for `compare` and `keys`.
+
+        `progress` is called with counts of finished texts. With a `role`, the texts are for
+        `compare_directed` instead; unless the model is `asymmetric`, either form serves both.
+        """
         seen, positions = distinct_texts(texts)
         report = progress or ignore_progress
-        distinct = self._prepare(seen, report)
+        distinct = (
+            self._prepare_as(seen, role, report) if role and self.asymmetric else self._prepare(seen, report)
+        )
         report(len(positions) - len(seen))
         fingerprints = np.fromiter(map(_fingerprint, seen), np.uint64, len(seen))
         distinct = Prepared({**distinct.fixed, "fingerprint": fingerprints}, distinct.ragged)
@@ -108,19 +160,26 @@ class Measure(ABC):
         rows, columns = _check_pairs(left, right, rows, columns)
         return _bounded(self._compare(left, right, rows, columns), left, right, rows, columns)
 
-    def components(
-        self, left: Prepared, right: Prepared, rows: ArrayLike, columns: ArrayLike
-    ) -> dict[str, np.ndarray]:
-        """The simpler scores that `compare` combines, such as `sentence` and `alignment`, by name."""
-        return self._components(left, right, *_check_pairs(left, right, rows, columns))
+    def compare_directed(
+        self, queries: Prepared, passages: Prepared, rows: ArrayLike, columns: ArrayLike
+    ) -> np.ndarray:
+        """The `relevance` of `passages[columns[k]]` to `queries[rows[k]]` for each k, as float32."""
+        rows, columns = _check_pairs(queries, passages, rows, columns)
+        return _bounded(self._relevance(queries, passages, rows, columns), queries, passages, rows, columns)
 
     def breakdown(
         self, left: Prepared, right: Prepared, rows: ArrayLike, columns: ArrayLike
     ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-        """`compare` and `components`, in about the time of one."""
+        """`compare`, and by name the simpler scores that it combines, such as `sentence` and `alignment`."""
         rows, columns = _check_pairs(left, right, rows, columns)
         scores, components = self._breakdown(left, right, rows, columns)
         return _bounded(scores, left, right, rows, columns), components
+
+    def compare_variants(
+        self, left: Prepared, right: Prepared, rows: ArrayLike, columns: ArrayLike
+    ) -> dict["Measure", np.ndarray]:
+        """`compare` by this model, then by each other setting of it that labelled examples may choose."""
+        return {self: self.compare(left, right, rows, columns)}
 
     def compare_all(self, left: Prepared, right: Prepared) -> np.ndarray:
         """`compare` for every text of `left` against every text of `right`."""
@@ -188,9 +247,33 @@ class Measure(ABC):
             prepared.take(positions[: len(lefts)]), prepared.take(positions[len(lefts) :])
         )
 
-    def encode(self, texts: str | Iterable[str], progress: Progress | None = None) -> np.ndarray:
-        """Unit vectors for a vector database. Only meaning models have them."""
+    def relevance(self, query: str, passages: Iterable[str], progress: Progress | None = None) -> np.ndarray:
+        """How well each of `passages` answers `query`, from 0 to 1. Unlike `score`, it has a direction.
+
+        A passage's figure does not depend on the others. `progress` is called with counts of passages.
+        """
+        asked = self.prepare([check_text(query, "`query`")], role="query")
+        texts, scores = check_texts(passages, "passages"), [np.empty(0, np.float32)]
+        for run in runs_within(map(len, texts), _CHARACTERS_AT_ONCE):
+            prepared = self.prepare(texts[run], progress, role="passage")
+            columns = np.arange(len(prepared))
+            scores.append(self.compare_directed(asked, prepared, np.zeros_like(columns), columns))
+        return np.concatenate(scores)
+
+    def encode(
+        self, texts: str | Iterable[str], progress: Progress | None = None, *, role: Role | None = None
+    ) -> np.ndarray:
+        """Unit vectors for a vector database. Only meaning models have them.
+
+        `role` is `query` or `passage`, for an encoder that has a prompt for each.
+        """
         raise ModelError(f"'{self.name}' scores pairs and has no sentence vectors. Use 'fast' or 'accurate'.")
+
+    def count_tokens(self, texts: Iterable[str], progress: Progress | None = None) -> list[int]:
+        """How many tokens the model reads in each text: words, unless it has sub-word pieces."""
+        counts = [len(word_spans(text)) for text in check_texts(texts)]
+        (progress or ignore_progress)(len(counts))
+        return counts
 
     def explain(self, left: str, right: str) -> Explanation:
         """The score of one pair, with the terms and the words that made it."""
@@ -221,6 +304,11 @@ class Composite(Measure):
     """A measure whose score is a formula of its components."""
 
     @abstractmethod
+    def _components(
+        self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
+    ) -> dict[str, np.ndarray]: ...
+
+    @abstractmethod
     def _combine(self, found: dict[str, np.ndarray]) -> np.ndarray: ...
 
     def _compare(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
@@ -231,6 +319,13 @@ class Composite(Measure):
     ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         found = self._components(left, right, rows, columns)
         return self._combine(found), found
+
+
+def check_aligned(prepared: Prepared, *names: str) -> None:
+    """For `check_prepared`: a compiled loop that steps through these runs needs them equally long."""
+    first, *others = (prepared.ragged[name].offsets for name in names)
+    if not all(np.array_equal(offsets, first) for offsets in others):
+        raise InputError("its runs differ in length")
 
 
 def ignore_progress(count: int) -> None:

@@ -26,9 +26,9 @@ class SharedWords(Measure):
     def _compare(self, left, right, rows, columns):
         return (left.fixed["bag"][rows] * right.fixed["bag"][columns]).sum(1)
 
-    def _components(self, left, right, rows, columns):
+    def _breakdown(self, left, right, rows, columns):
         scores = self._compare(left, right, rows, columns)
-        return {"sentence": scores**2, "alignment": np.sqrt(scores)}
+        return scores, {"sentence": scores**2, "alignment": np.sqrt(scores)}
 
     def _explain(self, left, right, prepared):
         ours, theirs = (

@@ -68,7 +68,7 @@ class Cluster:
         self._connect(self._address)
         from samesay.distributed.workers import RayWorkers
 
-        settings: dict[str, Any] = {"model": measure.name, **measure.options}
+        settings: dict[str, Any] = {"model": measure.name, **(measure.options or {})}
         options = replace(self._asked, **settings)
         return RayWorkers(measure, partial(_load, options), options.threads, options.device == "cuda")
 

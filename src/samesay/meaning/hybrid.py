@@ -12,7 +12,7 @@ from samesay.encoders.pooling import unit
 from samesay.meaning.features import VERSION, Cues, describe, pair_features, read_cues
 from samesay.meaning.head import Head
 from samesay.meaning.links import link_words
-from samesay.measure import Evidence, Measure, Progress, ignore_progress
+from samesay.measure import Evidence, Measure, Progress, Role, Thresholds, check_aligned, ignore_progress
 from samesay.parallel import runs_within
 from samesay.prepared import Prepared
 from samesay.text import check_text, check_texts, distinct_texts, normalise
@@ -25,14 +25,18 @@ class Hybrid(Measure):
     def __init__(self, name: str, engine: Engine, head: Head) -> None:
         plan = engine.plan
         self.name, self.engine, self.head, self.threads = name, engine, head, engine.threads
-        self.options = {"method": "paper"} if plan.mean_of_layers else {}
-        if plan.arithmetic.precision == "fp32":
-            self.options["precision"] = "fp32"
+        self.pooling, self.precision = plan.spec.pooling[0], plan.arithmetic.precision
+        options = {"method": "paper"} if plan.mean_of_layers else {}
+        self.options = options | ({"precision": "fp32"} if self.precision == "fp32" else {})
+        # A plain head maps 0 to 0 and 1 to 1, and nothing between was fitted to ratings.
+        self.thresholds = Thresholds(dedupe=0.81 if len(head.calibration) > 2 else None)
         self.identity = sha256(
             f"{VERSION} {plan.identity} {json.dumps(head.to_json())}".encode()
         ).hexdigest()[:16]
 
-    def encode(self, texts: str | Iterable[str], progress: Progress | None = None) -> np.ndarray:
+    def encode(
+        self, texts: str | Iterable[str], progress: Progress | None = None, *, role: Role | None = None
+    ) -> np.ndarray:
         """A float32 unit vector for each text, or one vector for one string."""
         if isinstance(texts, str):
             return self.encode([check_text(texts)], progress)[0]
@@ -42,16 +46,19 @@ class Hybrid(Measure):
         report(len(positions) - len(distinct))
         return vectors if len(distinct) == len(positions) else vectors[positions]
 
-    def count_tokens(self, texts: Iterable[str], progress: Progress = ignore_progress) -> list[int]:
+    def count_tokens(self, texts: Iterable[str], progress: Progress | None = None) -> list[int]:
         """How many sub-word pieces the encoder reads in each text."""
         counts: list[int] = []
         for chunk in _chunks(check_texts(texts)):
             counts += (len(pieces.ids) for pieces in self.engine.splitter.split(list(map(normalise, chunk))))
-            progress(len(chunk))
+            (progress or ignore_progress)(len(chunk))
         return counts
 
     def keys(self, prepared: Prepared) -> np.ndarray:
         return unit(prepared.fixed["sentence"].astype(np.float32))
+
+    def check_prepared(self, prepared: Prepared) -> None:
+        check_aligned(prepared, "pieces", "weights", "tags")
 
     def features(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """What the head sees of each pair."""
@@ -77,11 +84,6 @@ class Hybrid(Measure):
 
     def _compare(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         return self.head.score(self.features(left, right, rows, columns))
-
-    def _components(
-        self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
-    ) -> dict[str, np.ndarray]:
-        return self._breakdown(left, right, rows, columns)[1]
 
     def _breakdown(
         self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray

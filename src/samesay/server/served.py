@@ -8,11 +8,9 @@ import numpy as np
 from samesay.encoders.pooling import unit
 from samesay.errors import InputError
 from samesay.explanation import Explanation
-from samesay.meaning.hybrid import Hybrid
 from samesay.measure import Measure, Progress, ignore_progress
 from samesay.server import limits
 from samesay.server.batching import SMALL_REQUEST, Batcher, LongJobs, size_of
-from samesay.text import word_spans
 
 Pair = tuple[str, str]
 
@@ -26,7 +24,6 @@ def public_name(measure: Measure) -> str:
 class ServedModel:
     def __init__(self, measure: Measure, long_jobs: LongJobs, count_batch: Callable[[int], None]) -> None:
         self.measure, self.name = measure, public_name(measure)
-        self.engine = measure.engine if isinstance(measure, Hybrid) else None
         self._scoring = Batcher(self._score, long_jobs, count_batch)
         self._encoding = Batcher(measure.encode, long_jobs, count_batch)
         self._explaining = Batcher(self._explain, long_jobs, count_batch)
@@ -71,9 +68,7 @@ class ServedModel:
         return await self._long_jobs.run(lambda progress: self._count_tokens(texts, progress))
 
     def _count_tokens(self, texts: Sequence[str], progress: Progress) -> int:
-        if isinstance(self.measure, Hybrid):
-            return sum(self.measure.count_tokens(texts, progress))
-        return sum(len(word_spans(text)) for text in texts)
+        return sum(self.measure.count_tokens(texts, progress))
 
     def _score(self, pairs: Sequence[Pair], progress: Progress) -> list[float]:
         lefts, rights = [left for left, _ in pairs], [right for _, right in pairs]

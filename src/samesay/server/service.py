@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from samesay.blend import Blend
 from samesay.errors import InputError
-from samesay.meaning.hybrid import Hybrid
 from samesay.measure import Measure
 from samesay.models import NAMES, load
 from samesay.server.batching import LongJobs
@@ -63,17 +62,11 @@ class Service:
 
 def with_companions(measures: Sequence[Measure], threads: int | None = None) -> list[Measure]:
     """`measures`, then what the page shows beside them: `structure`, which is in the package, and `blend`."""
-    found = list(measures)
-    found += [
-        part
-        for measure in measures
-        if isinstance(measure, Blend)
-        for part in (measure.meaning, measure.structure)
-    ]
+    found = [*measures, *(member for measure in measures for member in measure.members)]
     named = {measure.name: measure for measure in found}
     if "structure" not in named:
         named["structure"] = load("structure", threads=threads)
         found.append(named["structure"])
-    if "blend" not in named and isinstance(named.get("fast"), Hybrid):
+    if "blend" not in named and "fast" in named:
         found.append(Blend(named["fast"], named["structure"]))
     return found

@@ -7,11 +7,12 @@ from hashlib import blake2b
 import numpy as np
 
 from samesay.errors import InputError
-from samesay.measure import Composite, Evidence, Progress
+from samesay.measure import Composite, Evidence, Progress, check_aligned
 from samesay.parallel import thread_count
 from samesay.prepared import Prepared
 from samesay.structure.division import DIVISIONS
 from samesay.structure.explaining import explain_phrases
+from samesay.structure.grid import SENSE
 from samesay.structure.keys import text_keys
 from samesay.structure.reading import Words, read_words
 from samesay.structure.settings import Settings
@@ -91,6 +92,12 @@ class Structure(Composite):
             (left, right), prepared, (ours, theirs), division, self.vectors, self.settings
         )
         return replace(evidence, parts={**evidence.parts, "feeling": float(scores[0]) - phrases})
+
+    def check_prepared(self, prepared: Prepared) -> None:
+        check_aligned(prepared, *prepared.ragged)
+        senses = prepared.ragged["words"].values[:, SENSE].view(np.uint32)
+        if senses.max(initial=0) >= len(self.vectors.tables.senses):
+            raise InputError("it has a word that its model lacks")
 
     def keys(self, prepared: Prepared) -> np.ndarray:
         return text_keys(prepared, self.vectors.tables.senses, self.settings)

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from samesay.blend import Blend
 from samesay.errors import InputError
 from samesay.measure import Measure, Progress, ignore_progress
 from samesay.models import ModelLike
@@ -22,7 +21,6 @@ _DEEPEST = 512
 # Votes fade quickly with the score, so the search goes deeper only for the sake of the best few.
 _CERTAIN = 5
 _TRIALS = 1000
-_WEIGHTS = np.linspace(0, 1, 11)
 
 
 @dataclass(frozen=True)
@@ -73,18 +71,11 @@ class Classifier:
         self._ballots = Ballots.count(given.entries, np.array([numbers[label] for label in self.labels]))
         self._given_model = given.model
 
-        asking, found, scores = _trials(given)
-        options = {given.model: scores}
-        if isinstance(blend := given.model, Blend):
-            parts = blend.components(
-                given.prepared, given.prepared, asking.repeat(found.shape[1]), found.ravel()
-            )
-            meaning, structure = (parts[name].reshape(found.shape) for name in ("meaning", "structure"))
-            for weight in _WEIGHTS.round(2):
-                options[Blend(blend.meaning, blend.structure, weight)] = (
-                    weight * meaning + (1 - weight) * structure
-                )
-        choice, self._vote = fit_vote(self._ballots, asking, found, list(options.values()))
+        asking, found, _ = _trials(given)
+        rows = asking.repeat(found.shape[1])
+        options = given.model.compare_variants(given.prepared, given.prepared, rows, found.ravel())
+        scores = [option.reshape(found.shape) for option in options.values()]
+        choice, self._vote = fit_vote(self._ballots, asking, found, scores)
         self.model = list(options)[choice]
         self._examples = replace(given, model=self.model)
         self._finder = finder_of(self._examples)
@@ -148,7 +139,7 @@ def _trials(examples: Collection) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     size = len(examples.prepared)
     asking = np.sort(np.random.default_rng(0).permutation(size)[:_TRIALS])
     # More than will vote, since another weight of a blend ranks them differently.
-    count = min(size, 1 + VOTERS * (3 if isinstance(examples.model, Blend) else 1))
+    count = min(size, 1 + VOTERS * (3 if examples.model.members else 1))
     matches = best_matches(examples, examples, finder_of(examples), count, asking=asking, deepest=4 * VOTERS)
     asking, found, scores = map(np.concatenate, zip(*matches, strict=True))
     others = np.argsort(found == asking[:, None], axis=1, kind="stable")[:, :-1]

@@ -18,8 +18,6 @@ from samesay.tasks.linkage import divide
 from samesay.tasks.neighbours import best_matches
 from samesay.text import check_texts, distinct_texts
 
-DEFAULT_THRESHOLD = 0.5
-
 # Each text links to about half as many as a cluster will hold, within these bounds.
 _FEWEST_LINKS, _MOST_LINKS = 10, 20
 # Pairs scored for the graph: small collections can afford to look deeper for each text's links.
@@ -76,8 +74,9 @@ def cluster(
         raise InputError("Give a number of clusters or a threshold, not both.")
     texts = texts if isinstance(texts, Collection) else check_texts(texts)
     check_clusters(clusters, texts)
-    threshold = check_threshold(DEFAULT_THRESHOLD if threshold is None else threshold)
+    check_threshold(threshold or 0)
     (collection,) = collect(model, progress, texts=texts)
+    threshold = collection.model.thresholds.cluster if threshold is None else threshold
     distinct = len(collection.prepared)
     if not distinct:
         return Clustering([], [], [], [])

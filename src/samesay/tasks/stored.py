@@ -23,8 +23,6 @@ from samesay.prepared import Prepared, Ragged
 from samesay.storage.arrays import map_arrays, require_finite
 from samesay.storage.folders import read_folder, reading, save_folder
 from samesay.storage.manifest import Saved, field, require
-from samesay.structure import Structure
-from samesay.structure.grid import SENSE
 from samesay.tasks.collection import Collection, Workers
 from samesay.tasks.shelf import Shelf
 
@@ -56,7 +54,7 @@ class _Rows:
 def save_index(folder: Path, shelf: Shelf, next_position: int) -> None:
     collection = shelf.collection
     details = {
-        "model": _recipe(collection.model),
+        "model": collection.model.recipe,
         "identity": collection.model.identity,
         "prepared_by": __version__,
         "texts": len(shelf),
@@ -88,10 +86,10 @@ def open_index(
     if prepared is not None:
         if measure.identity == identity and _layout(measure.prepare([])) == _layout(prepared):
             with reading(folder):
-                _check_bounds(measure, prepared)
+                measure.check_prepared(prepared)
             collection = Collection(measure, texts, rows.entries, prepared)
             return Shelf(collection, rows.positions, rows.records), details.next_position
-        if measure.identity != identity and not _is_renewed(details, _recipe(measure)):
+        if measure.identity != identity and not _is_renewed(details, measure.recipe):
             raise ModelError(
                 f"{folder} was built with the model '{recipe['name']}' ({identity}), not with "
                 f"'{measure.name}' ({measure.identity}). Use that model, or prepare the saved texts anew "
@@ -182,15 +180,6 @@ def _checked_recipe(recipe: Recipe) -> Recipe:
     return recipe
 
 
-def _recipe(model: Measure) -> Recipe:
-    if isinstance(model, Blend):
-        members = [_recipe(model.meaning), _recipe(model.structure)]
-        return {"name": model.name, "members": members, "weight": model.weight}
-    if not _is_ours(model):
-        return {"name": model.name, "custom": True}
-    return {"name": model.name, "options": dict(model.options)}
-
-
 def _is_renewed(details: _Details, recipe: Recipe) -> bool:
     """Whether a model with another identity may be the index's own, as a release has changed it."""
     if _is_shipped(recipe) and _is_shipped(details.recipe):
@@ -256,23 +245,3 @@ def _unpack(arrays: dict[str, np.ndarray], entries: np.ndarray) -> Prepared:
     in_order = entries.min(initial=0) >= 0 and (entries - 1 <= highest[:-1]).all()
     require(in_order and highest[-1] == size - 1, "its rows do not agree with its arrays")
     return Prepared(arrays, ragged)
-
-
-def _check_bounds(model: Measure, prepared: Prepared, prefix: str = "") -> None:
-    """Compiled kernels check no bounds. They step through a text's runs together, and look senses up."""
-    if isinstance(model, Blend):
-        _check_bounds(model.meaning, prepared, f"{prefix}meaning/")
-        _check_bounds(model.structure, prepared, f"{prefix}structure/")
-    elif _is_ours(model):
-        offsets = [runs.offsets for name, runs in prepared.ragged.items() if name.startswith(prefix)]
-        require(all(np.array_equal(other, offsets[0]) for other in offsets), "its runs differ in length")
-        if isinstance(model, Structure):
-            senses, count = (
-                prepared.ragged[f"{prefix}words"].values[:, SENSE],
-                len(model.vectors.tables.senses),
-            )
-            require(senses.view(np.uint32).max(initial=0) < count, "it has a word that its model lacks")
-
-
-def _is_ours(model: Measure) -> bool:
-    return type(model).__module__.startswith("samesay.")

@@ -46,13 +46,13 @@ def test_every_part_of_a_long_text_reaches_the_network(trained, place):
     words = ["red", "dog", "saw", "fish", "river"] * 60
     changed = [*words[:place], "cat", *words[place + 1 :]]
     prepared = trained.model.prepare([" ".join(words), " ".join(changed), "big cat eats bread"])
-    before, after = trained.model.components(prepared, prepared, [0, 1], [2, 2])["sentence"]
+    before, after = trained.model.breakdown(prepared, prepared, [0, 1], [2, 2])[1]["sentence"]
     assert before != after
 
 
 def test_unknown_words_match_only_themselves(trained):
     prepared = trained.model.prepare(["🍕", "🚑", "🍕 🍕"])
-    different, same = trained.model.components(prepared, prepared, [0, 0], [1, 2])["alignment"]
+    different, same = trained.model.breakdown(prepared, prepared, [0, 0], [1, 2])[1]["alignment"]
     assert different < 0.5
     assert same == pytest.approx(1, abs=1e-3)
 
@@ -61,7 +61,7 @@ def test_the_score_is_equation_ten(trained):
     model = trained.model
     explanation = model.explain("red dog saw fish", "big dog eats fish")
     prepared = model.prepare([explanation.left, explanation.right])
-    found = model.components(prepared, prepared, [0], [1])
+    found = model.breakdown(prepared, prepared, [0], [1])[1]
     assert explanation.parts == pytest.approx(
         {
             "sentence": model.alpha * found["sentence"][0],
@@ -85,7 +85,9 @@ def test_the_alignment_is_equations_seven_to_nine(trained_as):
         for axis, side in enumerate([right, left])
     )
     expected = sum(recalls) / 2
-    assert model.components(prepared, prepared, [0], [1])["alignment"] == pytest.approx([expected], abs=1e-6)
+    assert model.breakdown(prepared, prepared, [0], [1])[1]["alignment"] == pytest.approx(
+        [expected], abs=1e-6
+    )
 
 
 def test_morphemes_link_whole_words_of_the_text_as_given(trained_as):

@@ -34,7 +34,6 @@ def command(
     json: Json = False,
 ) -> None:
     """Label each text from labelled examples, with a confidence and the nearest example."""
-    from samesay.blend import Blend
     from samesay.files.columns import find_labelled
     from samesay.files.writing import check_output
     from samesay.tasks.classifying import Classifier
@@ -55,8 +54,8 @@ def command(
 
     measure = model.load()
     classifier = Classifier(prepare(known_texts, measure, "Reading examples"), labels)
-    if isinstance(classifier.model, Blend):
-        note(f"The examples are best told apart with a weight of {classifier.model.weight:g} on meaning.")
+    if (weight := classifier.model.recipe.get("weight")) is not None:
+        note(f"The examples are best told apart with a weight of {weight:g} on meaning.")
     with progress_bar("Preparing and comparing", 2 * len(texts)) as advance:
         predictions = classifier.predict(texts, threshold=threshold, progress=advance)
     emit_table(classify_table(table, predictions), out, json)

@@ -39,7 +39,10 @@ async def read(request: Request, reading: Annotated[Reading, Query()], service: 
         "columns": upload.table.keys,
         "column": upload.likely_column(),
         "remarks": upload.remarks,
-        "thresholds": {"dedupe": deduping.DEFAULT_THRESHOLD, "cluster": clustering.DEFAULT_THRESHOLD},
+        "thresholds": {
+            "dedupe": deduping.DEFAULT_THRESHOLD,
+            "cluster": service.default.measure.thresholds.cluster,
+        },
     }
 
 

@@ -104,15 +104,14 @@ async def any_task(request: AnyRequest, service: Serving) -> list[list[float]] |
 async def info(request: Request, service: Serving) -> dict[str, Any]:
     """The default model and the server's limits. Texts are never cut, so the length is in characters."""
     model = service.default
-    engine = model.engine
     return {
         "model_id": model.name,
         "served_model_name": model.name,
         "model_sha": model.measure.identity,
-        "model_dtype": engine.plan.arithmetic.precision if engine else "float32",
+        "model_dtype": model.measure.precision,
         "model_type": (
-            {"embedding": {"pooling": engine.plan.spec.pooling[0]}}
-            if engine
+            {"embedding": {"pooling": model.measure.pooling}}
+            if model.measure.pooling
             else {"reranker": {"id2label": {"0": "similar"}, "label2id": {"similar": 0}}}
         ),
         "max_concurrent_requests": request.app.state.queue,
@@ -121,7 +120,7 @@ async def info(request: Request, service: Serving) -> dict[str, Any]:
         "max_batch_requests": None,
         "max_client_batch_size": limits.MAX_VECTORS,
         "auto_truncate": False,
-        "tokenization_workers": engine.threads if engine else 1,
+        "tokenization_workers": model.measure.threads or 1,
         "version": __version__,
         "sha": None,
         "docker_label": None,

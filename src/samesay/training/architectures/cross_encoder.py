@@ -115,6 +115,9 @@ class CrossHybrid(NetworkHybrid):
     def keys(self, prepared: Prepared) -> np.ndarray:
         return self._alone.keys(prepared)
 
+    def check_prepared(self, prepared: Prepared) -> None:
+        self._alone.check_prepared(prepared)
+
     def _prepare(self, texts: Sequence[str], progress: Progress) -> Prepared:
         alone, split = self._alone._prepare(texts, progress), self._alone.engine.splitter.split(texts)
         ids = np.array([piece for pieces in split for piece in pieces.ids], np.int32)
@@ -140,7 +143,7 @@ class CrossHybrid(NetworkHybrid):
             with torch_threads(self.threads):
                 np.add.at(totals, pairs, self.head(torch.from_numpy(encoded.tokens), starts, windows).numpy())
             np.add.at(counts, pairs, 1)
-        return self._alone._components(left, right, rows, columns) | {
+        return self._alone._breakdown(left, right, rows, columns)[1] | {
             "sentence": (totals / counts).astype(np.float32)
         }
 

@@ -25,7 +25,7 @@ class NetworkHybrid(Composite):
 
     def __init__(self, architecture: str, weights_digest: str) -> None:
         self.name = self.architecture = architecture
-        self.alpha = EVEN_ALPHA
+        self.alpha, self.options = EVEN_ALPHA, {}
         self._weights_digest = weights_digest
 
     @property
@@ -56,7 +56,7 @@ class NetworkHybrid(Composite):
 
     def components_of(self, pairs: Sequence[Pair]) -> dict[str, np.ndarray]:
         prepared = self.prepare([pair.left for pair in pairs] + [pair.right for pair in pairs])
-        return self.components(prepared, prepared, *np.arange(len(prepared)).reshape(2, -1))
+        return self.breakdown(prepared, prepared, *np.arange(len(prepared)).reshape(2, -1))[1]
 
     def save(self, folder: Path) -> None:
         with save_folder(
