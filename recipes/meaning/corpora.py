@@ -1,6 +1,8 @@
-"""The public rated pairs, and the parts of them that are set aside."""
+"""The public data sets, and the parts of them that are set aside."""
 
 import csv
+import gzip
+import random
 import re
 import zlib
 from functools import cache
@@ -13,13 +15,35 @@ from samesay.training.examples import Pair
 DATA = Path(__file__).parents[3] / "shared" / "data"
 
 
-def read_tsv(name):
-    with (DATA / name).open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+def _open(name):
+    return (gzip.open if name.endswith(".gz") else open)(DATA / name, "rt", encoding="utf-8", newline="")
 
 
-def _pairs(name, column, top):
-    return [Pair(row["sentence1"], row["sentence2"], float(row[column]) / top) for row in read_tsv(name)]
+@cache
+def read_table(name):
+    dialect = {} if name.endswith(".csv") else {"delimiter": "\t", "quoting": csv.QUOTE_NONE}
+    with _open(name) as file:
+        return list(csv.DictReader(file, **dialect))
+
+
+def column(name, *columns):
+    """The different texts of those columns."""
+    return list(dict.fromkeys(row[title] for row in read_table(name) for title in columns))
+
+
+def wikipedia():
+    with _open("korean-text/kowiki.txt.gz") as file:
+        return file.read().splitlines()
+
+
+def some(texts, count, longest=1000):
+    """A fixed sample."""
+    short = [text for text in texts if len(text) <= longest]
+    return random.Random(0).sample(short, min(count, len(short)))
+
+
+def _pairs(name, rating, top):
+    return [Pair(row["sentence1"], row["sentence2"], float(row[rating]) / top) for row in read_table(name)]
 
 
 def korsts(split):
@@ -36,7 +60,7 @@ def across(split):
     return [Pair(ko.left, en.right, ko.rating) for ko, en in zip(korsts(split), stsb(split), strict=True)]
 
 
-def _split_of(key, dev, test):
+def split_of(key, dev, test):
     share = zlib.crc32(key.encode()) / 2**32
     return "test" if share < test else "dev" if share < test + dev else "train"
 
@@ -44,7 +68,7 @@ def _split_of(key, dev, test):
 def klue(split):
     """Dev and test are carved from KLUE's training set. The rest shares no sentence with them."""
     pairs = _pairs("klue-sts/train.tsv", "score", 5)
-    splits = [_split_of(pair.left + pair.right, dev=0.05, test=0.1) for pair in pairs]
+    splits = [split_of(pair.left + pair.right, dev=0.05, test=0.1) for pair in pairs]
     chosen = [pair for pair, found in zip(pairs, splits, strict=True) if found == split]
     if split != "train":
         return chosen
@@ -60,7 +84,7 @@ def klue(split):
 def paws(language, split):
     """Parts of PAWS dev, `en` or `ko`. Pairs about the same names, in either language, stay together."""
     english = _pairs("paws/en-dev.tsv", "label", 1)
-    splits = [_split_of(" ".join(sorted(_names(pair))), dev=0.15, test=0.35) for pair in english]
+    splits = [split_of(" ".join(sorted(_names(pair))), dev=0.15, test=0.35) for pair in english]
     if language == "en":
         return [pair for pair, found in zip(english, splits, strict=True) if found == split]
     korean = _pairs("paws/ko-dev.tsv", "label", 1)
@@ -93,3 +117,51 @@ def _english_rows():
     for total in reversed(totals[1:]):
         rows.append(int(total[: rows[-1]].argmax()))
     return rows[:0:-1]
+
+
+TRIPLET = ("anchor", "entailed", "contradicted")
+
+
+def general_texts():
+    """Sentences of many kinds, for a student to learn from its teacher's vectors."""
+    rated = korsts("train") + stsb("train") + klue("train")
+    return list(
+        dict.fromkeys(
+            [
+                *(text for pair in rated for text in (pair.left, pair.right)),
+                *column("tatoeba/train.tsv.gz", "ko", "en"),
+                *column("nli/ko-xnli-dev.tsv", "premise", "hypothesis"),
+                *column("snli/counterfactual-triplets.tsv", *TRIPLET),
+                *column("snli/triplets.tsv.gz", *TRIPLET),
+                *some(column("krdict/examples.tsv.gz", "text"), 60_000, 45),
+                *some(column("klue-nli/triplets.tsv.gz", *TRIPLET), 18_000, 50),
+                *some(column("ko-en-park/train.tsv.gz", "ko", "en"), 7_000, 140),
+                *some(wikipedia(), 15_000, 50),
+                *some(column("squad/train.tsv.gz", "question"), 5_000),
+                *some(column("sentiment140/train.tsv.gz", "text"), 5_000, 70),
+            ]
+        )
+    )
+
+
+def edited_korean():
+    return column("krdict/examples.tsv.gz", "text") + some(wikipedia(), 80_000)
+
+
+def everyday_korean():
+    """Questions, remarks and reviews, without those that were typed with few spaces."""
+    texts = [
+        *(text for pair in korsts("train") + klue("train") for text in (pair.left, pair.right)),
+        *(row["text"] for row in read_table("stylekqc/ko.tsv.gz") if row["split"] == "train"),
+        *column("enquiries/train.tsv", "text"),
+        *column("chatbot-ko/ChatbotData.csv", "Q", "A"),
+        *column("klue-nli/triplets.tsv.gz", *TRIPLET),
+        *column("tatoeba/train.tsv.gz", "ko"),
+        *column("naver-shopping/text.tsv.gz", "text"),
+        *column("nsmc/reviews.tsv.gz", "text"),
+    ]
+    return [text for text in dict.fromkeys(texts) if is_korean(text) and not re.search(r"[가-힣]{7}", text)]
+
+
+def is_korean(text):
+    return bool(re.search("[가-힣]", text))

@@ -8,7 +8,7 @@ import random
 from itertools import combinations
 
 import numpy as np
-from corpora import DATA, read_tsv
+from corpora import DATA, read_table
 
 import samesay
 from samesay.training.examples import Pair, texts_of
@@ -19,7 +19,7 @@ NEIGHBOURS, PAIRS_PER_TEXT, WEIGHT = 12, 2.5, 0.3
 def premises_with_hypotheses():
     """KorNLI's texts, without their labels."""
     by_premise = {}
-    for row in read_tsv("nli/ko-xnli-dev.tsv"):
+    for row in read_table("nli/ko-xnli-dev.tsv"):
         by_premise.setdefault(row["premise"], [row["premise"]]).append(row["hypothesis"])
     return list(by_premise.values())
 
