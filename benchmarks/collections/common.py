@@ -34,7 +34,7 @@ def banking(split):
 
 
 def parakqc():
-    rows = corpora.read_tsv("parakqc/parakqc.tsv")
+    rows = corpora.read_table("parakqc/parakqc.tsv")
     return [row["text"] for row in rows], np.array([row["set"] for row in rows])
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[2] / "recipes" / "meaning"))
 
-from corpora import DATA, korsts, read_tsv
+from corpora import DATA, korsts, read_table
 
 __all__ = ["korsts", "sentences"]
 
@@ -28,7 +28,7 @@ def sentences():
     with (DATA / "chatbot-ko/ChatbotData.csv").open(encoding="utf-8", newline="") as file:
         texts += [row[column] for row in csv.DictReader(file) for column in "QA"]
     for name, columns in _COLUMNS.items():
-        texts += [row[column] for row in read_tsv(name) for column in columns]
+        texts += [row[column] for row in read_table(name) for column in columns]
     texts = list(dict.fromkeys(texts))
     random.Random(0).shuffle(texts)
     return texts

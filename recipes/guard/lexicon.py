@@ -17,7 +17,7 @@ from pathlib import Path
 from kiwipiepy import Kiwi
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "meaning"))
-from corpora import DATA, klue, korsts, paws, read_tsv, stsb
+from corpora import DATA, klue, korsts, paws, read_table, stsb
 
 from samesay.tasks.guard.lexicon import PATH, SURNAMES
 
@@ -47,7 +47,7 @@ def column(name, *keys):
 def english_words():
     """Words that are seldom capitalised inside a sentence, and words that mostly are."""
     texts = sentences(stsb("train"), paws("en", "train")) | column("banking77/train.csv", "text")
-    texts |= {row["text"] for row in read_tsv("trec/train.tsv")} | set(packed("sentiment140/train.tsv.gz"))
+    texts |= {row["text"] for row in read_table("trec/train.tsv")} | set(packed("sentiment140/train.tsv.gz"))
     lower, capital = Counter(), Counter()
     for text in texts:
         words = re.findall(r"(?<=[a-z,] )[A-Za-z]+\b", text)
