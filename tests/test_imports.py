@@ -14,14 +14,15 @@ SOURCE = ROOT / "src" / "samesay"
 LAYERS = [
     "__init__ __main__",
     "cli",
-    "server distributed",
+    "server distributed integrations",
     "tasks training",
     "evaluation",
     "models",
     "meaning structure blend",
     "encoders",
     "measure drawing",
-    "explanation files storage language prepared",
+    "language",
+    "explanation files storage prepared",
     "text parallel atomic",
     "compiled errors __version__",
 ]

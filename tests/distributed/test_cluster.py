@@ -141,7 +141,7 @@ def test_shards_are_scored_into_shards(cluster, alone, sentences, write_csv, tmp
 
     done = cluster("score", "--pairs", "in", "--out", "scored", "--ray=ADDRESS", "--json", *STRUCTURE)
     assert json.loads(done.stdout) == {"pairs": 300, "out": "scored"}
-    assert done.stderr == "Scored 300 pairs of 'text1' and 'text2' into scored.\n"
+    assert done.stderr == "Wrote scored.\nScored 300 pairs of 'text1' and 'text2'.\n"
     scored = pl.read_parquet(sorted((tmp_path / "scored").iterdir()))
     assert scored.equals(pl.read_parquet(tmp_path / "expected.parquet"))
     assert scored.drop("score").schema == frame.schema

@@ -1,5 +1,6 @@
 """`--ray`, as far as it goes before Ray starts."""
 
+import io
 import socket
 from importlib.util import find_spec
 from types import SimpleNamespace
@@ -78,7 +79,8 @@ def test_the_missing_extra_is_named(command, alone, monkeypatch):
     assert 'pip install ".[ray]"' in done.err
 
 
-def test_what_ray_cannot_take(alone):
+def test_what_ray_cannot_take(alone, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"a cat\ta dog\n")))
     assert "go with --pairs FILE" in alone("score", "a cat", "a dog", "--ray").err
     assert "Save it to a file" in alone("score", "--pairs", "-", "--ray").err
 

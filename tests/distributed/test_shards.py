@@ -7,8 +7,8 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from samesay.distributed import parts
 from samesay.errors import InputError
+from samesay.files import parts
 from samesay.files.table import Table
 
 STRUCTURE = ("--model", "structure")

@@ -14,10 +14,11 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
+from samesay.cli.output import TableOutput
 from samesay.errors import InputError
 from samesay.files.reading import open_table, read_table
 from samesay.files.table import Table
-from samesay.files.writing import SUFFIXES, check_output, table_bytes, write_table
+from samesay.files.writing import SUFFIXES, table_bytes, write_table
 
 FORMULAS = ["=1+1", "+82 10", "-_- 별로", "@user hi", " =A1", "\t=A1", "{=A1}", "<r>&</r>", "http://a.b"]
 TEXTS = st.text(st.sampled_from(list("가a '\",;|\t\n\r=-@1🍕")), min_size=1).filter(str.strip)
@@ -157,4 +158,4 @@ def test_a_bad_destination_is_refused_early(tmp_path):
     }
     for name, cause in causes.items():
         with pytest.raises(InputError, match=cause):
-            check_output(tmp_path / name, source)
+            TableOutput(tmp_path / name, [source])

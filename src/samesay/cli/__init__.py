@@ -1,8 +1,11 @@
 """The `samesay` command."""
 
 import os
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from threading import current_thread, main_thread
 
 from samesay.cli.console import note, prepare_streams
 from samesay.errors import SamesayError
@@ -17,7 +20,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status. A failure is a message, never a traceback."""
     prepare_streams()
     try:
-        status = _run(list(sys.argv[1:] if arguments is None else arguments))
+        with _tidy_termination():
+            status = _run(list(sys.argv[1:] if arguments is None else arguments))
         sys.stdout.flush()
     except KeyboardInterrupt:
         status = _INTERRUPTED
@@ -33,6 +37,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if status == _INTERRUPTED:
         note("Interrupted.")
     return status
+
+
+@contextmanager
+def _tidy_termination() -> Iterator[None]:
+    """End on SIGTERM or a closed terminal as on Ctrl-C, so that no half-written file stays behind."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    # Only the main thread may set a handler, and `nohup` has set its own.
+    ours = [n for n in numbers if signal.getsignal(n) == signal.SIG_DFL and current_thread() is main_thread()]
+    for number in ours:
+        signal.signal(number, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        for number in ours:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _run(arguments: list[str]) -> int:

@@ -1,23 +1,26 @@
 """What the commands for collections share."""
 
 import warnings
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from samesay.cli.console import note, progress_bar
-from samesay.cli.distributing import Cluster, open_all
-from samesay.cli.options import FileOptions, ModelOptions
+from samesay.cli.distributing import Cluster
+from samesay.cli.options import ModelOptions
 
 if TYPE_CHECKING:
-    from samesay.files.table import Table
     from samesay.measure import Measure
     from samesay.tasks.collection import Collection, Workers
     from samesay.tasks.index import Index
 
-TextFile = Annotated[Path, typer.Argument(metavar="FILE", help="A table of texts, or - for standard input.")]
+TextFile = Annotated[
+    Path,
+    typer.Argument(
+        metavar="FILE", help="A table of texts, a folder or glob of shards, or - for standard input."
+    ),
+]
 
 
 def threshold_option(help: str) -> Any:
@@ -31,55 +34,6 @@ def threshold_option(help: str) -> Any:
 
 def sheet_option(flag: str) -> Any:
     return typer.Option(f"{flag}-sheet", metavar="NAME", help=f"The sheet of the {flag} workbook.")
-
-
-def read_texts(files: FileOptions, path: Path, text: str | None) -> tuple["Table", int, list[str]]:
-    """A table, its column of texts, and those texts."""
-    table = files.read(path, text)
-    column = _text_column(table, text)
-    return table, column, table.texts(column)
-
-
-def read_shards(
-    files: FileOptions, path: Path, text: str | None
-) -> tuple["Table", int, list[str], list[str] | None]:
-    """`read_texts` that also takes a folder or a glob, and then gives the shard of each row."""
-    from samesay.distributed.shards import is_sharded
-    from samesay.files.table import Table
-
-    if not is_sharded(path):
-        return *read_texts(files, path, text), None
-    file = open_all(files, path, text)
-    column, texts, shards = _text_column(file.head, text), [], []
-    chunks = file.all_chunks()
-    # Only a chunk knows its shard, which an error must name.
-    for chunk in chunks:
-        texts += chunk.texts(column)
-        shards += [chunk.name] * len(chunk)
-    return replace(Table.joined(chunks), name=file.name), column, texts, shards
-
-
-def _text_column(table: "Table", text: str | None) -> int:
-    from samesay.files.columns import find_text
-
-    column = find_text(table, text)
-    if text is None and len(table.columns) > 1:
-        note(f"{table.name}: the texts are in '{table.keys[column]}'.")
-    return column
-
-
-def on_sheet(files: FileOptions, sheet: str | None) -> FileOptions:
-    """The options for a second file, which shares all but the sheet."""
-    return replace(files, sheet=sheet)
-
-
-def check_room(table: "Table", *outputs: Path | None) -> None:
-    """Refuse, before long work, rows that a workbook could not hold."""
-    from samesay.files.workbook import check_fits
-    from samesay.files.writing import output_format
-
-    if any(path is not None and output_format(path) == ".xlsx" for path in outputs):
-        check_fits(table)
 
 
 def prepare(

@@ -5,13 +5,9 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from samesay.drawing.printable import printable, printable_json
-
-if TYPE_CHECKING:
-    from samesay.files.writing import Tables
 
 
 def prepare_streams() -> None:
@@ -42,20 +38,6 @@ def show(*renderables: Any) -> None:
     for renderable in map(rich_cast, renderables):
         # Lines of text are left for the terminal to wrap, so that a pipe gets them whole.
         console.print(renderable, soft_wrap=isinstance(renderable, Text))
-
-
-def emit_table(tables: "Tables", out: Path | None, json: bool = False) -> None:
-    """Write a table, or the chunks of one, to `out`; without it, print JSON or tab-separated text."""
-    from samesay.files.writing import delimited_text, json_text, write_table
-
-    if out is not None:
-        write_table(out, tables)
-        return
-    pieces = json_text(tables) if json else delimited_text(tables, "\t")
-    # A terminal gets its rows at the end, when no progress bar is in their way.
-    for piece in [printable("".join(pieces), lines=True)] if sys.stdout.isatty() else pieces:
-        sys.stdout.write(piece)
-        sys.stdout.flush()
 
 
 def note(text: str) -> None:

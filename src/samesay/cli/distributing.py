@@ -1,4 +1,4 @@
-"""`--ray`, and shards in place of a file."""
+"""`--ray`."""
 
 import re
 from collections.abc import Iterator
@@ -11,12 +11,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from samesay.cli.console import note
-from samesay.cli.options import FileOptions, ModelOptions
+from samesay.cli.options import ModelOptions
 from samesay.errors import require_extra
 
 if TYPE_CHECKING:
     from samesay.distributed.workers import RayWorkers
-    from samesay.files.reading import TableFile
     from samesay.measure import Measure
 
 RayAddress = Annotated[
@@ -84,16 +83,6 @@ class Cluster:
 def open_cluster(address: str | None, model: ModelOptions) -> Iterator[Cluster]:
     with ExitStack() as stack:
         yield Cluster(address, model, stack)
-
-
-def open_all(files: FileOptions, path: Path, *columns: str | None) -> "TableFile":
-    """`files.open` for a folder or a glob of shards, or for a file that another process is to read."""
-    from samesay.distributed.shards import open_shards
-
-    file = open_shards(path, **vars(files), names=columns)
-    for remark in file.remarks:
-        note(remark)
-    return file
 
 
 def _on_cpu(model: ModelOptions) -> ModelOptions:

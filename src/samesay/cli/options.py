@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -110,7 +110,10 @@ class FileOptions:
 
     @contextmanager
     def open(self, path: Path, *columns: str | None) -> Iterator["TableFile"]:
-        """Open a file, or standard input for `-`. Columns that the user named help to find the header."""
+        """Open a file, a folder or glob of shards, or standard input for `-`.
+
+        `columns` are those that the user named, which help to find the header.
+        """
         from samesay.files.reading import open_table
 
         with open_table(path, **vars(self), names=columns) as file:
@@ -122,3 +125,17 @@ class FileOptions:
         """`open`, for work that needs every row at once."""
         with self.open(path, *columns) as file:
             return file.read()
+
+    def read_texts(self, path: Path, text: str | None) -> tuple["Table", int, list[str]]:
+        """A table, its column of texts, and those texts. `text` is the user's choice of column, if any."""
+        from samesay.files.columns import find_text
+
+        table = self.read(path, text)
+        column = find_text(table, text)
+        if text is None and len(table.columns) > 1:
+            note(f"{table.name}: the texts are in '{table.keys[column]}'.")
+        return table, column, table.texts(column)
+
+    def on_sheet(self, sheet: str | None) -> "FileOptions":
+        """The options for a second file, which shares all but the sheet."""
+        return replace(self, sheet=sheet)

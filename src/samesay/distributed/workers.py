@@ -54,8 +54,8 @@ class RayWorkers:
     def map_rows(
         self, work: Callable[[Measure, Table], Result], file: TableFile, rows: int
     ) -> Generator[Result, None, None]:
-        """`work(model, chunk)` for the chunks of a file of this many rows, as `open_shards` gives it."""
-        source = partial(_pieces, file, self._share(rows, _PIECE_ROWS))
+        """`work(model, chunk)` for the chunks of a file of this many rows."""
+        source = partial(_pieces, file.portable or file, self._share(rows, _PIECE_ROWS))
         return self._run(jobs.from_source(source), work, rows)
 
     def _share(self, total: int, most: int) -> int:

@@ -11,7 +11,7 @@ from samesay.evaluation import metrics
 from samesay.evaluation.bootstrap import intervals
 from samesay.evaluation.results import Agreement, Evaluation, Miss
 from samesay.files.columns import find_rated_pair
-from samesay.files.ratings import Ratings, as_ratings, read_ratings
+from samesay.files.ratings import Ratings, as_ratings, is_unrated, read_ratings
 from samesay.files.reading import read_table
 from samesay.files.sources import Source
 from samesay.files.table import Table
@@ -27,11 +27,23 @@ def read_rated_pairs(
     left: str | None = None,
     right: str | None = None,
     rating: str | None = None,
+    *,
+    skip_unrated: bool = False,
     **options: Any,
 ) -> tuple[list[str], list[str], Ratings]:
-    """The arguments of `evaluate`, from a file. Columns that are not named are found."""
+    """The arguments of `evaluate`, from a file.
+
+    `left`, `right` and `rating` are columns, by name or number; those not given are found. A row without
+    a rating is an error, unless `skip_unrated`. Other options are those of `read_table`.
+    """
     table = read_table(source, names=(left, right, rating), **options)
-    return rated_pairs(table, find_rated_pair(table, left, right, rating))
+    columns = find_rated_pair(table, left, right, rating)
+    return rated_pairs(rated_rows(table, columns[2]) if skip_unrated else table, columns)
+
+
+def rated_rows(table: Table, ratings: int) -> Table:
+    """The rows whose cell in the column `ratings` is neither empty nor a mark such as N/A."""
+    return table.take(at for at, cell in enumerate(table.cells(ratings)) if not is_unrated(cell))
 
 
 def rated_pairs(

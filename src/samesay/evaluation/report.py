@@ -11,6 +11,11 @@ from samesay.evaluation.results import Agreement, Evaluation
 _TITLES = {"pearson": "Pearson", "spearman": "Spearman", "auc": "AUC"}
 _LONGEST_TEXT = 200
 
+REVERSED = (
+    "The labels look reversed: the pairs rated highest score lowest. "
+    "samesay takes a high rating, 1 or yes to mean that two texts say the same."
+)
+
 
 def report(evaluation: Evaluation, rows: Sequence[int] | None = None) -> Text:
     """`rows` gives each pair's row in its file; without it, pairs are known by position."""
@@ -28,6 +33,8 @@ def report(evaluation: Evaluation, rows: Sequence[int] | None = None) -> Text:
         Text(table[-1], "bold"),
         Text("\nIn brackets: 95% bootstrap intervals. Errors are from the rating scaled to 0-1.", "dim"),
     ]
+    if evaluation.looks_reversed:
+        lines.append(Text(f"\n{REVERSED}", "bold"))
     if evaluation.worst:
         lines.append(Text("\nWorst pairs", "bold"))
     for miss in evaluation.worst:

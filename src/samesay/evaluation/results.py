@@ -60,6 +60,11 @@ class Evaluation(Agreement):
         """The components, then the score itself."""
         return {**self.components, "hybrid" if self.components else "score": self}
 
+    @property
+    def looks_reversed(self) -> bool:
+        """Whether scores clearly fall as ratings rise, as when 0 stands for "the same"."""
+        return self.spearman < -0.3 or self.intervals["spearman"][1] < 0
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "model": self.model,
@@ -67,6 +72,7 @@ class Evaluation(Agreement):
             "pairs": self.pairs,
             "scale": [self.ratings.bottom, self.ratings.top],
             **super().to_dict(),
+            "looks_reversed": self.looks_reversed,
             "components": {name: found.to_dict() for name, found in self.components.items()},
             "worst": [asdict(miss) for miss in self.worst],
         }

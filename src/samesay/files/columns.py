@@ -11,10 +11,12 @@ from statistics import median
 from samesay.errors import InputError
 from samesay.files import names
 from samesay.files.cells import as_answer, as_number, as_text, is_blank
+from samesay.files.ratings import is_unrated
 from samesay.files.table import Table
 
 _SAMPLE_ROWS = 500
 _LETTER = re.compile(r"[^\W\d_]|[\U0001f000-\U0001faff]")
+_OUR_SCORE = re.compile(r"(samesay_)?score(_\d+)?")
 _CODE = re.compile(r"(?a:https?://\S+|\S+@\S+|[\w.:/-]*\d[\w.:/-]*)|[\d\W년월일시분초오전후APMT]+")
 
 
@@ -55,7 +57,24 @@ class _Column:
         return counts or names.ends_in(self.name.rstrip("12"), names.BOOKKEEPING)
 
     def is_rating(self) -> bool:
-        return self._mostly(lambda cell: as_number(cell) is not None or as_answer(cell) is not None)
+        given = [cell for cell in self.cells if not is_unrated(cell)]
+        return 2 * sum(as_number(cell) is not None or as_answer(cell) is not None for cell in given) > len(
+            given
+        )
+
+    def may_be_our_scores(self) -> bool:
+        """Whether it has the name and range of the column that `samesay score` adds."""
+        numbers = {as_number(cell) for cell in self.cells}
+        in_range = all(number is not None and 0 <= number <= 1 for number in numbers)
+        return bool(_OUR_SCORE.fullmatch(self.name)) and in_range and not numbers <= {0, 1}
+
+    def is_our_scores(self) -> bool:
+        """People's ratings have a few digits, or are means that come again and again."""
+        fractions = [text for text in self.texts if as_number(text) not in (0, 1)]
+        long = {text for text in fractions if 7 <= len(text) <= 13}
+        return self.name.startswith("samesay_") or (
+            self.may_be_our_scores() and 2 * len(long) > len(fractions)
+        )
 
 
 def find_text(table: Table, text: str | None = None, *, taken: Sequence[int] = ()) -> int:
@@ -125,9 +144,11 @@ def find_rated_pair(
         ratings = find_column(table, rating)
         return (*find_pair(table, left, right, taken=[ratings]), ratings)
     pair = find_pair(table, left, right)
-    columns = _columns(table, pair)
-    named = [column for column in columns if column.key in names.RATING]
+    columns = [column for column in _columns(table, pair) if not column.is_our_scores()]
     rated = [column for column in columns if column.is_rating()]
+    named = [column for column in columns if column.key in names.RATING]
+    if any(column.may_be_our_scores() for column in named):  # Then its name does not settle the matter.
+        named += [column for column in rated if column not in named and not column.is_bookkeeping()]
     candidates = (
         [column for column in named if column.is_rating()]
         or [column for column in rated if names.ends_in(column.name, names.RATING)]

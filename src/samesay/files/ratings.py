@@ -7,10 +7,11 @@ from typing import TypeVar
 import numpy as np
 
 from samesay.errors import InputError
-from samesay.files.cells import Cell, as_answer, as_number, as_text, is_blank
+from samesay.files.cells import Cell, as_answer, as_number, as_text, folded
 from samesay.files.table import Table
 
 _USUAL_TOPS = (1, 5, 10, 100)
+_UNRATED = ("", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none", "tbd", "없음", "미평가", "보류")
 
 Rating = TypeVar("Rating", float, np.ndarray)
 
@@ -37,6 +38,10 @@ class Ratings:
         return self.top == 1 and bool(np.isin(self.values, (0, 1)).all())
 
 
+def is_unrated(cell: Cell) -> bool:
+    return folded(as_text(cell)) in _UNRATED
+
+
 def read_ratings(table: Table, column: int, top: float | None = None) -> Ratings:
     """`as_ratings` for a column of a file."""
     return as_ratings(table.cells(column), top, lambda position: table.where(position, column))
@@ -54,8 +59,11 @@ def as_ratings(
     for position, cell in enumerate(cells):
         number = as_number(cell)
         numbers.append(as_answer(cell) if number is None else number)
-        if is_blank(cell):
-            raise InputError(f"{where(position)}: the rating is missing. Fill it in or remove the pair.")
+        if is_unrated(cell):
+            raise InputError(
+                f"{where(position)}: the rating is missing. Fill it in or remove the pair; "
+                "`samesay evaluate --skip-unrated` leaves such rows out."
+            )
         if numbers[-1] is None:
             raise InputError(f"{where(position)}: '{as_text(cell):.40}' is neither a number nor a yes or no.")
     if not numbers:

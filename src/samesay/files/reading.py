@@ -1,11 +1,13 @@
 """Opening a table in any format, and reading it whole or in chunks."""
 
+import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice, zip_longest
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import IO, Any
 
 from samesay.errors import InputError
@@ -13,6 +15,7 @@ from samesay.files import html_rows, json_rows
 from samesay.files.cells import NumberedRow, Row, as_text, is_blank, row_size
 from samesay.files.delimited import SUFFIX_SEPARATORS, DelimitedRows
 from samesay.files.header import find_top, may_be_header
+from samesay.files.shards import find_shards, is_sharded
 from samesay.files.sources import (
     PACKED_SUFFIXES,
     ZIP_START,
@@ -31,6 +34,7 @@ MAX_CELLS_IN_MEMORY = 100_000_000
 _CELLS_HELD_UNCOUNTED = 5_000_000
 _CHUNK_CELLS = 2_000_000
 _SAMPLE_ROWS = 500
+_MOST_REMARKS = 5
 _WORKBOOK_STARTS = (ZIP_START, b"\xd0\xcf\x11\xe0")
 _BINARY_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".ods", ".parquet", ".pq")
 _OTHER_FORMATS = {
@@ -56,6 +60,8 @@ class TableFile:
         self.name = name
         self.remarks = remarks
         """What was assumed of the file that its owner should hear of."""
+        self.portable: TableFile | None = None
+        """The same rows with no file held open, for another process to read. A pipe has none."""
         self._chunks = chunks
 
     @cached_property
@@ -74,7 +80,7 @@ class TableFile:
 
     def read(self) -> Table:
         """Every row at once."""
-        return Table.joined(self.all_chunks())
+        return replace(Table.joined(self.all_chunks()), name=self.name)
 
     def all_chunks(self) -> list[Table]:
         """Every chunk at once, within the limit of cells."""
@@ -103,19 +109,28 @@ def open_table(
     names: Iterable[str | None] = (),
     max_bytes: int | None = None,
 ) -> Iterator[TableFile]:
-    """Open a path, `-` for standard input, or a binary stream whose file name is `name`.
+    """Open a file, a folder or glob of shards, `-` for standard input, or a binary stream called `name`.
 
     What is not given is worked out from the file. `names` are columns that its header should have.
     A file that unpacks to more than `max_bytes` is refused.
     """
-    name = name or source_name(source)
+    name, names = name or source_name(source), [*filter(None, names)]
+    options = {"sheet": sheet, "encoding": encoding, "separator": separator, "header": header, "names": names}
+    path = Path(source) if isinstance(source, str | os.PathLike) else None
+    if path is not None and is_sharded(path):
+        yield _open_shards(path, options)
+        return
     with open_bytes(source, name) as stream:
         with unpacking(name):
             if max_bytes is not None:
                 stream.seek(max_bytes)
                 if stream.read(1):
                     raise InputError(f"{name} unpacks to over the limit of {max_bytes:,} bytes.")
-            file = _open(stream, name, sheet, encoding, separator, header, [*filter(None, names)], max_bytes)
+            file = _open(stream, name, sheet, encoding, separator, header, names, max_bytes)
+        if path is not None and os.fspath(path) != "-" and path.expanduser().is_file():
+            file.portable = TableFile(
+                name, partial(_file_chunks, path.expanduser().absolute(), name, options), []
+            )
         yield file
 
 
@@ -123,6 +138,68 @@ def read_table(source: Source, **options: Any) -> Table:
     """Every row of a file. The options are those of `open_table`."""
     with open_table(source, **options) as file:
         return file.read()
+
+
+def _open_shards(source: Path, options: Mapping[str, Any]) -> TableFile:
+    """Each shard in turn, as `open_table` reads it with these options. Chunks bear their shard's name.
+
+    The result keeps no file open, so another process on this machine can be given it to read.
+    """
+    places: dict[str, Path] = {}
+    heads: list[Table] = []
+    remarks: list[str] = []
+    same_types = True
+    for path in find_shards(source):
+        if os.fspath(path) == "-" or path.is_fifo():
+            raise InputError(f"Cannot read {source_name(path)} more than once. Save it to a file first.")
+        try:
+            with open_table(path, **options) as file:
+                head = file.head
+        except NoRows:
+            continue
+        first = heads[0] if heads else head
+        _check_columns(head, first)
+        same_types = same_types and _types(head) == _types(first)
+        if sum(map(len, heads)) < _SAMPLE_ROWS:
+            heads.append(head)
+        places[file.name] = path.expanduser().absolute()
+        remarks += file.remarks
+    if not places:
+        raise NoRows(f"{source} has no rows of data.")
+    if (more := len(remarks) - _MOST_REMARKS) > 1:
+        remarks[_MOST_REMARKS:] = [f"{source}: and {more:,} more such notes on its shards."]
+
+    shards = TableFile(str(source), partial(_shard_chunks, places, options, same_types), remarks)
+    # Columns are chosen by the first rows, of which the first shard may have too few.
+    shards.head = replace(Table.joined(heads), name=shards.name, arrow=None)
+    shards.portable = shards
+    return shards
+
+
+def _file_chunks(path: Path, name: str, options: Mapping[str, Any], rows: int) -> Iterator[Table]:
+    with open_table(path, name=name, **options) as file:
+        yield from file.chunks(rows)
+
+
+def _shard_chunks(
+    places: Mapping[str, Path], options: Mapping[str, Any], same_types: bool, rows: int
+) -> Iterator[Table]:
+    for name, path in places.items():
+        with open_table(path, name=name, **options) as file:
+            for chunk in file.chunks(rows):
+                yield replace(chunk, arrow=chunk.arrow if same_types else None, shards=[name] * len(chunk))
+
+
+def _check_columns(head: Table, first: Table) -> None:
+    if head.columns != first.columns:
+        ours, theirs = (", ".join(f"'{name:.40}'" for name in table.keys[:20]) for table in (head, first))
+        raise InputError(
+            f"Shards must have the same columns, but {head.name} has {ours} and {first.name} has {theirs}."
+        )
+
+
+def _types(head: Table) -> Any:
+    return head.arrow and list(head.arrow[0].schema)
 
 
 def _open(

@@ -26,6 +26,8 @@ class Table:
     """Where each row is in its file: its line in a text file, its row in a sheet."""
     arrow: Any = None
     """The leading columns as a Parquet file held them, so that their exact types survive."""
+    shards: list[str] | None = None
+    """The file of each row, if the table was read from a folder or a glob."""
 
     @classmethod
     def from_columns(cls, columns: Mapping[str, Iterable[Cell]], name: str = "the result") -> Self:
@@ -40,6 +42,7 @@ class Table:
             rows=[row for chunk in chunks for row in chunk.rows],
             numbers=[number for chunk in chunks for number in chunk.numbers],
             arrow=[batch for chunk in chunks for batch in chunk.arrow or []] or None,
+            shards=[shard for chunk in chunks for shard in chunk.shards or []] or None,
         )
 
     def __len__(self) -> int:
@@ -50,7 +53,8 @@ class Table:
 
     def where(self, position: int, column: int) -> str:
         """How an error names a cell."""
-        return f"{self.name}, row {self.numbers[position]}, column '{self.keys[column]}'"
+        file = self.shards[position] if self.shards else self.name
+        return f"{file}, row {self.numbers[position]}, column '{self.keys[column]}'"
 
     def texts(self, column: int) -> list[str]:
         """A column as checked texts. An empty cell is an empty text; an absent one is an error."""
@@ -86,7 +90,8 @@ class Table:
 
             arrow = take_rows(arrow, chosen)
         rows, numbers = [self.rows[at] for at in chosen], [self.numbers[at] for at in chosen]
-        return replace(self, rows=rows, numbers=numbers, arrow=arrow)
+        shards = self.shards and [self.shards[at] for at in chosen]
+        return replace(self, rows=rows, numbers=numbers, arrow=arrow, shards=shards)
 
     def with_columns(self, added: Mapping[str, Iterable[Cell]]) -> Self:
         """More columns on the right. Where the user has a `score` already, ours is `samesay_score`."""

@@ -4,7 +4,6 @@ import csv
 import gzip
 import io
 import json
-import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from itertools import chain
@@ -23,27 +22,6 @@ SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".jsonl", ".ndjson", ".json", ".par
 
 Tables = Table | Iterable[Table]
 """A table, or the chunks of one."""
-
-
-def check_destination(path: Path, *inputs: Path | None) -> None:
-    """Refuse, before long work, a file that cannot be written or that is one of the inputs."""
-    for source in inputs:
-        if source is not None and path.is_file() and _same_file(path, source):
-            raise InputError(f"Cannot write {path}: it is the input. Choose another name.")
-    if path.is_dir():
-        raise InputError(f"Cannot write {path}: it is a folder.")
-    folder = path.resolve().parent
-    if not path.exists() and not folder.is_dir():
-        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
-    if not os.access(path if path.exists() else folder, os.W_OK):
-        raise InputError(f"Cannot write {path}: permission denied.")
-
-
-def check_output(path: Path | None, *inputs: Path | None) -> None:
-    """`check_destination` for a table, whose name must also give its format. None is standard output."""
-    if path is not None:
-        check_destination(path, *inputs)
-        output_format(path)
 
 
 def output_format(path: Path) -> str:
@@ -143,11 +121,3 @@ def _plain_lines(table: Table) -> str:
     if where := next(_line_breaks(table), None):
         raise InputError(f"{where}: a text of several lines cannot be one line. Write .csv instead.")
     return "".join(f"{as_text(cell)}\n" for cell in table.cells(0))
-
-
-def _same_file(path: Path, source: Path) -> bool:
-    try:
-        found = os.fstat(0) if os.fspath(source) == "-" else source.expanduser().stat()
-    except OSError:
-        return False
-    return os.path.samestat(path.stat(), found)

@@ -5,17 +5,10 @@ from typing import Annotated
 
 import typer
 
-from samesay.cli.collections import (
-    TextFile,
-    check_room,
-    on_sheet,
-    prepare,
-    read_texts,
-    sheet_option,
-    threshold_option,
-)
-from samesay.cli.console import emit_table, note, progress_bar, say_json
+from samesay.cli.collections import TextFile, prepare, sheet_option, threshold_option
+from samesay.cli.console import note, progress_bar, say_json
 from samesay.cli.options import FileOptions, Json, LabelColumn, ModelOptions, Out, TextColumn, column_option
+from samesay.cli.output import TableOutput
 
 
 def command(
@@ -35,14 +28,13 @@ def command(
 ) -> None:
     """Label each text from labelled examples, with a confidence and the nearest example."""
     from samesay.files.columns import find_labelled
-    from samesay.files.writing import check_output
     from samesay.tasks.classifying import Classifier
     from samesay.tasks.tables import classify_table
 
-    check_output(out, file, examples)
-    table, _, texts = read_texts(files, file, text)
-    check_room(table, out)
-    known = on_sheet(files, examples_sheet).read(examples, examples_text or text, label)
+    output = TableOutput(out, [file, examples], json=json)
+    table, _, texts = files.read_texts(file, text)
+    output.check_fits(table)
+    known = files.on_sheet(examples_sheet).read(examples, examples_text or text, label)
     columns = find_labelled(known, examples_text or text, label)
     known.require(columns[0], "text")
     known_texts, labels = known.texts(columns[0]), known.labels(columns[1])
@@ -58,12 +50,10 @@ def command(
         note(f"The examples are best told apart with a weight of {weight:g} on meaning.")
     with progress_bar("Preparing and comparing", 2 * len(texts)) as advance:
         predictions = classifier.predict(texts, threshold=threshold, progress=advance)
-    emit_table(classify_table(table, predictions), out, json)
+    output.write(classify_table(table, predictions))
 
     unlabelled = sum(prediction.label is None for prediction in predictions)
     if unlabelled:
         note(f"{unlabelled:,} of {len(table):,} rows are like none of the examples, and have no label.")
-    if out is not None:
-        note(f"Wrote {out}.")
-        if json:
-            say_json({"rows": len(table), "unlabelled": unlabelled, "out": str(out)})
+    if json and out is not None:
+        say_json({"rows": len(table), "unlabelled": unlabelled, "out": str(out)})

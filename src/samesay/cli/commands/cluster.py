@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from samesay.cli.collections import TextFile, check_room, prepare, read_texts, threshold_option
-from samesay.cli.console import emit_table, note, progress_bar, say_json
+from samesay.cli.collections import TextFile, prepare, threshold_option
+from samesay.cli.console import note, progress_bar, say_json
 from samesay.cli.options import FileOptions, Json, ModelOptions, Out, TextColumn
+from samesay.cli.output import FileOutput, TableOutput
 
 
 def command(
@@ -31,31 +32,22 @@ def command(
     """Sort texts into groups, each with its most typical text."""
     if clusters is not None and threshold is not None:
         raise typer.BadParameter("give --clusters or --threshold, not both.")
-    from samesay.atomic import atomic_file
-    from samesay.files.writing import check_destination, check_output
     from samesay.tasks.clustering import check_clusters, cluster
     from samesay.tasks.report import cluster_page
     from samesay.tasks.tables import cluster_table
 
-    check_output(out, file)
-    if html is not None:
-        check_destination(html, file)
-        if out is not None and out.resolve() == html.resolve():
-            raise typer.BadParameter("--out and --html must be different files.")
-    table, column, texts = read_texts(files, file, text)
-    check_room(table, out)
+    output, page = TableOutput(out, [file], json=json), FileOutput(html, [file], [out])
+    table, column, texts = files.read_texts(file, text)
+    output.check_fits(table)
     check_clusters(clusters, texts)
 
     collection = prepare(texts, model.load())
     with progress_bar("Comparing", len(texts)) as advance:
         result = cluster(collection, clusters, threshold=threshold, progress=advance)
-    emit_table(cluster_table(table, result), out, json)
-    if html is not None:
-        with atomic_file(html) as draft:
-            draft.write_text(cluster_page(result, table, column), encoding="utf-8")
     note(f"Sorted {len(table):,} rows into {len(result.representatives):,} clusters.")
-    if written := [str(path) for path in (out, html) if path is not None]:
-        note(f"Wrote {' and '.join(written)}.")
+    output.write(cluster_table(table, result))
+    if html is not None:
+        page.write(cluster_page(result, table, column))
     if json and out is not None:
         say_json(
             {"rows": len(table), "clusters": len(result.representatives), **result.to_dict(), "out": str(out)}

@@ -5,16 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from samesay.cli.collections import (
-    check_room,
-    on_sheet,
-    read_shards,
-    sheet_option,
-    threshold_option,
-)
-from samesay.cli.console import emit_table, note, progress_bar, say_json
+from samesay.cli.collections import TextFile, sheet_option, threshold_option
+from samesay.cli.console import note, progress_bar, say_json
 from samesay.cli.distributing import RayAddress, open_cluster
 from samesay.cli.options import FileOptions, Json, ModelOptions, Out, TextColumn, column_option
+from samesay.cli.output import TableOutput
 
 if TYPE_CHECKING:
     from samesay.files.table import Table
@@ -24,12 +19,7 @@ if TYPE_CHECKING:
 def command(
     model: ModelOptions,
     files: FileOptions,
-    file: Annotated[
-        Path,
-        typer.Argument(
-            metavar="FILE", help="A table of texts, a folder or glob of shards, or - for standard input."
-        ),
-    ],
+    file: TextFile,
     out: Out = None,
     report: Annotated[
         Path | None,
@@ -56,24 +46,19 @@ def command(
     """Remove the rows that say the same as an earlier row, or as a row of another table."""
     if against is None and (against_text or against_sheet):
         raise typer.BadParameter("--against-text and --against-sheet go with --against FILE.")
-    from samesay.distributed.shards import find_shards
-    from samesay.files.writing import check_output, write_table
     from samesay.tasks.deduping import DEFAULT_THRESHOLD, dedupe
     from samesay.tasks.tables import dedupe_report
 
-    inputs = find_shards(file) + (find_shards(against) if against else [])
-    check_output(out, *inputs)
-    report = report or _beside(out)
-    check_output(report, *inputs)
-    if out is not None and report is not None and out.resolve() == report.resolve():
-        raise typer.BadParameter("--out and --report must be different files.")
+    output, report = TableOutput(out, [file, against]), report or _beside(out)
+    record = TableOutput(report, [file, against], [out])
     with open_cluster(ray, model) as cluster:
-        table, column, texts, shards = read_shards(files, file, text)
-        check_room(table, out, report)
-        keepers, keepers_column, others, keepers_shards = (
-            (table, column, None, shards)
+        table, column, texts = files.read_texts(file, text)
+        output.check_fits(table)
+        record.check_fits(table)
+        keepers, keepers_column, others = (
+            (table, column, None)
             if against is None
-            else read_shards(on_sheet(files, against_sheet), against, against_text or text)
+            else files.on_sheet(against_sheet).read_texts(against, against_text or text)
         )
 
         measure, threshold = cluster.model.load(), DEFAULT_THRESHOLD if threshold is None else threshold
@@ -92,14 +77,12 @@ def command(
     # The report comes first, so that no row is ever gone without its record.
     if report is not None:
         rows = dedupe_report(table, result, keepers, keepers_column)
-        write_table(report, _with_shards(rows, result, shards, keepers_shards))
+        record.write(_with_shards(rows, result, table.shards, keepers.shards))
     if out is not None or not json:
-        emit_table(table.take(result.kept), out)
+        output.write(table.take(result.kept))
     note(f"Kept {len(result.kept):,} of {len(table):,} rows and removed {len(result.removed):,}.")
     if result.spared:
         note(f"{len(result.spared):,} of the kept rows score that high but differ in a telling way.")
-    if written := [str(path) for path in (out, report) if path is not None]:
-        note(f"Wrote {' and '.join(written)}.")
     if json:
         say_json(
             {

@@ -15,6 +15,7 @@ from samesay.cli.options import (
     RatingScale,
     RightColumn,
 )
+from samesay.cli.output import FileOutput
 
 
 def command(
@@ -27,6 +28,9 @@ def command(
     right: RightColumn = None,
     rating: RatingColumn = None,
     scale: RatingScale = None,
+    skip_unrated: Annotated[
+        bool, typer.Option("--skip-unrated", help="Leave out the rows that have no rating.")
+    ] = False,
     worst: Annotated[
         int, typer.Option("--worst", metavar="N", min=0, help="How many worst pairs to list.")
     ] = 5,
@@ -37,16 +41,19 @@ def command(
     json: Json = False,
 ) -> None:
     """Measure how well scores agree with people's ratings."""
-    from samesay.evaluation.evaluating import evaluate, rated_pairs
+    from samesay.evaluation.evaluating import evaluate, rated_pairs, rated_rows
     from samesay.evaluation.plot import check_plot, save_plot
+    from samesay.evaluation.report import REVERSED, report
     from samesay.files.columns import find_rated_pair
-    from samesay.files.writing import check_destination
 
     if plot is not None:
         check_plot(plot)
-        check_destination(plot, file)
+        plot = FileOutput(plot, [file]).path
     table = files.read(file, left, right, rating)
     columns = find_rated_pair(table, left, right, rating)
+    if skip_unrated:
+        rows, table = len(table), rated_rows(table, columns[2])
+        note(f"Skipping {rows - len(table):,} of {rows:,} rows, which have no rating.")
     pairs = rated_pairs(table, columns, scale)
     note("Comparing '{}' with '{}', against '{}'.".format(*(table.keys[column] for column in columns)))
 
@@ -57,9 +64,9 @@ def command(
         result = evaluation.to_dict()
         result["worst"] = [{"row": table.numbers[miss["position"]], **miss} for miss in result["worst"]]
         say_json(result)
+        if evaluation.looks_reversed:
+            note(REVERSED)
     else:
-        from samesay.evaluation.report import report
-
         show(report(evaluation, table.numbers))
     if plot is not None:
         save_plot(evaluation, plot)

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from samesay.cli.console import note, say_json, show
+from samesay.cli.console import say_json, show
 from samesay.cli.options import Json, ModelOptions, text_argument
+from samesay.cli.output import FileOutput
 
 
 def command(
@@ -19,15 +20,13 @@ def command(
     json: Json = False,
 ) -> None:
     """Show which words made the score of two texts."""
-    from samesay.atomic import atomic_file
     from samesay.text import check_text
 
     first, second = check_text(first, "The first text"), check_text(second, "The second text")
+    page = FileOutput(html)
     explanation = model.load().explain(first, second)
     if html is not None:
-        with atomic_file(html) as draft:
-            draft.write_text(explanation.to_html(), encoding="utf-8")
-        note(f"Wrote {html}.")
+        page.write(explanation.to_html())
     if json:
         say_json(explanation.to_dict())
     else:

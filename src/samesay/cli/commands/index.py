@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from samesay.cli.collections import chooses_model, load_index, prepare, read_shards
+from samesay.cli.collections import chooses_model, load_index, prepare
 from samesay.cli.console import note, say_json
 from samesay.cli.distributing import RayAddress, open_cluster
 from samesay.cli.options import FileOptions, Json, ModelOptions, TextColumn
@@ -59,7 +59,7 @@ def command(
                 index = load_index(file, cluster.model, chooses_model(model), cluster)
                 index.remove(remove or [])
             else:
-                table, column, texts, _ = read_shards(files, file, text)
+                table, column, texts = files.read_texts(file, text)
                 index = (
                     load_index(out, cluster.model, cluster=cluster)
                     if add

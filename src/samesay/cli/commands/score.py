@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Generator
-from contextlib import closing, nullcontext
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from samesay.cli.console import emit_table, note, progress_bar, say, say_json
-from samesay.cli.distributing import Cluster, RayAddress, open_all, open_cluster
+from samesay.cli.console import note, progress_bar, say, say_json
+from samesay.cli.distributing import Cluster, RayAddress, open_cluster
 from samesay.cli.options import FileOptions, Json, LeftColumn, ModelOptions, Out, RightColumn, text_argument
+from samesay.cli.output import TableOutput
+from samesay.errors import InputError
 
 if TYPE_CHECKING:
     from samesay.files.reading import TableFile
@@ -67,38 +69,26 @@ def _score_file(
     ray: str | None,
     json: bool,
 ) -> None:
-    from samesay.distributed import parts
-    from samesay.distributed.shards import find_shards, is_sharded
     from samesay.files.columns import find_pair
-    from samesay.files.writing import check_output
+    from samesay.files.shards import is_sharded
 
-    shards, at_scale = find_shards(path), ray is not None or is_sharded(path)
-    folder = out if at_scale and out is not None and parts.names_folder(out) else None
-    if folder is None:
-        check_output(out, *shards)
-    else:
-        parts.check_folder(folder)
-    opened = nullcontext(open_all(files, path, left, right)) if at_scale else files.open(path, left, right)
-    with opened as file, open_cluster(ray, model) as cluster:
+    output = TableOutput(out, [path], json=json, parts=ray is not None or is_sharded(path))
+    with files.open(path, left, right) as file, open_cluster(ray, model) as cluster:
+        if ray is not None and file.portable is None:
+            raise InputError(f"Cannot read {file.name} more than once, as Ray must. Save it to a file first.")
         columns = find_pair(file.head, left, right)
-        total = _check_rows(file, columns, None if folder else out)
+        total = _check_rows(file, columns, output)
         with closing(_scored(file, columns, cluster, total)) as chunks:
-            if folder is None:
-                emit_table(chunks, out, json)
-            else:
-                parts.write_parts(folder, chunks, parts.part_suffix(shards[0]))
+            output.write(chunks)
     if out is not None:
         first, second = (file.head.keys[column] for column in columns)
-        note(f"Scored {total:,} pairs of '{first}' and '{second}' into {out}.")
+        note(f"Scored {total:,} pairs of '{first}' and '{second}'.")
         if json:
             say_json({"pairs": total, "out": str(out)})
 
 
-def _check_rows(file: "TableFile", columns: tuple[int, int], out: Path | None) -> int:
+def _check_rows(file: "TableFile", columns: tuple[int, int], output: TableOutput) -> int:
     """Count the rows. Reading is far quicker than scoring, so a bad last row need not wait for the rest."""
-    from samesay.files.workbook import check_fits
-    from samesay.files.writing import output_format
-
     total, empty, first_empty = 0, 0, ""
     with progress_bar("Checking rows") as advance:
         for chunk in file.chunks():
@@ -106,8 +96,7 @@ def _check_rows(file: "TableFile", columns: tuple[int, int], out: Path | None) -
             for number, left, right in zip(chunk.numbers, *map(chunk.texts, columns), strict=True):
                 if not left.strip() or not right.strip():
                     empty, first_empty = empty + 1, first_empty or f"row {number}{shard}"
-            if out is not None and output_format(out) == ".xlsx":
-                check_fits(chunk, total)
+            output.check_fits(chunk, total)
             total += len(chunk)
             advance(len(chunk))
     if empty:

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from samesay.cli.collections import check_room, load_index, read_texts, threshold_option
-from samesay.cli.console import emit_table, note, progress_bar, say, say_json, show
+from samesay.cli.collections import load_index, threshold_option
+from samesay.cli.console import note, progress_bar, say, say_json, show
 from samesay.cli.options import FileOptions, Json, ModelOptions, Out, TextColumn, text_argument
+from samesay.cli.output import TableOutput
 from samesay.drawing.printable import printable
 
 if TYPE_CHECKING:
@@ -40,16 +41,15 @@ def command(
     if explain and (queries or out):
         raise typer.BadParameter("--explain goes with one query, and without --out.")
     from samesay.files.table import Table
-    from samesay.files.writing import check_output
     from samesay.text import check_text
 
-    check_output(out, queries)
+    output = TableOutput(out, [queries], json=json)
     if queries is None:
         texts = [check_text(query, "The query")]
         table = Table.from_columns({"query": texts})
     else:
-        table, _, texts = read_texts(files, queries, text)
-        check_room(table, out)
+        table, _, texts = files.read_texts(queries, text)
+        output.check_fits(table)
     index = load_index(folder, model)
     with progress_bar("Searching", len(texts)) as advance:
         found = index.search(texts, k or (1 if queries else 10), progress=advance)
@@ -63,11 +63,9 @@ def command(
         return
     from samesay.tasks.tables import search_table
 
-    emit_table(search_table(table, results), out, json)
-    if out is not None:
-        note(f"Wrote the hits of {len(texts):,} queries to {out}.")
-        if json:
-            say_json({"queries": len(texts), "out": str(out)})
+    output.write(search_table(table, results))
+    if json and out is not None:
+        say_json({"queries": len(texts), "out": str(out)})
 
 
 def _print_hits(index: "Index", query: str, hits: list["Hit"], explain: bool, json: bool) -> None:

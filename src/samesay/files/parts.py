@@ -10,6 +10,7 @@ from pathlib import Path
 
 from samesay.atomic import flush_to_disk
 from samesay.errors import InputError
+from samesay.files.shards import find_shards
 from samesay.files.sources import PACKED_SUFFIXES
 from samesay.files.table import Table
 from samesay.files.writing import write_table
@@ -34,9 +35,9 @@ def check_folder(folder: Path) -> None:
         raise InputError(f"Cannot write shards to {folder}: permission denied.")
 
 
-def part_suffix(shard: Path) -> str:
+def part_suffix(source: Path) -> str:
     """Parts have the format of the input's shards where that suits any table, and else are CSV."""
-    name = Path(shard.name.lower())
+    name = Path(find_shards(source)[0].name.lower())
     packed = name.suffix in PACKED_SUFFIXES
     suffix = Path(name.stem).suffix if packed else name.suffix
     if suffix in (".parquet", ".pq"):
