@@ -10,7 +10,7 @@ from functools import cache
 from corpora import klue, korsts, stsb
 from kiwipiepy import Kiwi
 
-from samesay.meaning.negation import find_negations
+from samesay.language.reading import find_negations
 from samesay.training.examples import Pair
 
 SAME, OTHER_NUMBER, SWAPPED, NEGATED = 0.97, 0.6, 0.42, 0.38

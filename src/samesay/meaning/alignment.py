@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from samesay.language.roles import STEM_SHIFT
 from samesay.meaning import order
 from samesay.meaning.compiling import Kernel, loop, vector_loop
 from samesay.meaning.order import few, find_anchors, order_features
-from samesay.meaning.roles import STEM_SHIFT
 
 FEATURES = (
     "sentence",  # The cosine of the sentence vectors.

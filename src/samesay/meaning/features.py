@@ -10,10 +10,10 @@ import numpy as np
 from samesay.encoders.engine import Encoded
 from samesay.encoders.pooling import unit
 from samesay.encoders.tokens import Pieces
+from samesay.language.numbers import find_numbers
+from samesay.language.reading import find_negations
+from samesay.language.roles import word_tag
 from samesay.meaning import alignment
-from samesay.meaning.negation import find_negations
-from samesay.meaning.numbers import find_numbers
-from samesay.meaning.roles import word_tag
 from samesay.parallel import map_threads
 from samesay.prepared import Prepared, Ragged
 from samesay.text import word_spans

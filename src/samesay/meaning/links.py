@@ -8,9 +8,9 @@ import numpy as np
 
 from samesay.encoders.pooling import unit
 from samesay.encoders.tokens import Pieces
+from samesay.language.numbers import find_numbers
+from samesay.language.reading import find_negations
 from samesay.meaning.alignment import best_matches, same_words
-from samesay.meaning.negation import find_negations
-from samesay.meaning.numbers import find_numbers
 from samesay.measure import Match
 from samesay.prepared import Prepared
 from samesay.text import word_spans

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from samesay.language.roles import NAME_FLAG, ROLE_MASK, STEM_SHIFT, Role
 from samesay.meaning.compiling import loop
-from samesay.meaning.roles import NAME_FLAG, ROLE_MASK, STEM_SHIFT, Role
 
 FEATURES = (
     "korean",  # The share of anchors that are Korean words.

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from samesay.meaning.roles import Role, stem_and_role
+from samesay.language.roles import Role, stem_and_role
 from samesay.tasks.guard.lexicon import SURNAMES, lexicon
 from samesay.tasks.guard.words import ACTIVE, PASSIVE, UNMARKED, Kind, Word
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import regex
 
-from samesay.meaning.negation import find_negations
-from samesay.meaning.numbers import find_numbers
+from samesay.language.numbers import find_numbers
+from samesay.language.reading import find_negations
 from samesay.tasks.guard import english, korean
 from samesay.tasks.guard.terms import find_amounts, find_dates
 from samesay.tasks.guard.words import Kind, Word

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samesay.meaning.negation import find_negations
-from samesay.meaning.numbers import find_numbers
-from samesay.meaning.roles import Role, stem_and_role
+from samesay.language.numbers import find_numbers
+from samesay.language.reading import find_negations
+from samesay.language.roles import Role, stem_and_role
 
 
 @pytest.mark.parametrize(

@@ -42,10 +42,10 @@ _PARTICLES = {
     Role.STANDARD: "보다",
     Role.OWNER: "의",
 }
-_ROLE_OF_PARTICLE = {
+ROLE_OF_PARTICLE = {
     particle: role for role, particles in _PARTICLES.items() for particle in particles.split()
 }
-_MARKED = re.compile(f"(.+?)({'|'.join(_ROLE_OF_PARTICLE)})")
+_MARKED = re.compile(f"(.+?)({'|'.join(ROLE_OF_PARTICLE)})")
 _ROLE_OF_WORD = dict.fromkeys(
     ["and", "or", "nor", "vs", "versus", ",", "&", "/", "및", "또는", "그리고", "혹은", "아니면"],
     Role.CONNECTOR,
@@ -69,7 +69,7 @@ def stem_and_role(word: str) -> tuple[str, Role]:
     if word in _ROLE_OF_WORD:
         return word, _ROLE_OF_WORD[word]
     if marked := _MARKED.fullmatch(word):
-        return marked[1], _ROLE_OF_PARTICLE[marked[2]]
+        return marked[1], ROLE_OF_PARTICLE[marked[2]]
     if "가" <= word[-1] <= "힣":
         return word, Role.KOREAN
     return word, Role.PLAIN if word[0].isalnum() else Role.SLIGHT

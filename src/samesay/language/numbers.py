@@ -25,28 +25,47 @@ def _any_of(*tables: dict[str, int]) -> str:
 _ones, _tens = _counted(_ONES, 0, 1), _counted(_TENS, 20, 10)
 _native_ones, _native_tens = _counted(_NATIVE_ONES, 1, 1), _counted(_NATIVE_TENS, 10, 10)
 _VALUES = _ones | _tens | _native_ones | _native_tens | _counted("일 이 삼 사 오 육 칠 팔 구", 1, 1)
-_scales = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+_scales = {
+    "dozen": 12,
+    "hundred": 100,
+    "thousand": 10**3,
+    "million": 10**6,
+    "billion": 10**9,
+    "trillion": 10**12,
+}
+_scales["bn"] = _scales["billion"]
 _SMALL_UNITS = {"십": 10, "백": 100, "천": 1000, "hundred": 100}
-_UNITS = _scales | _SMALL_UNITS | {"만": 10**4, "억": 10**8}
+_UNITS = _scales | _SMALL_UNITS | {"만": 10**4, "억": 10**8, "조": 10**12}
 
 _DIGITS = r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?"
 _BELOW_HUNDRED = rf"(?:{_any_of(_tens)}(?:[- ]{_any_of(_ones)})?|{_any_of(_ones)})\b"
 _SINO = "[일이삼사오육칠팔구십백천만억]"
+_NATIVE = rf"(?:{_any_of(_native_tens)}\ ?{_any_of(_native_ones)}?|{_any_of(_native_ones)})"
+_COUNTER = (
+    "(?:[개명번잔살달권병곳칸줄벌통쌍판]|마리|시(?![작장험])|장(?![소애르면])"
+    "|가지|그릇|박스|상자|사람|켤레|군데|차례)"
+)
+_MEASURE = r"(?:[원개명년월분층번호초]|[일도]\b|퍼센트|달러|인분|킬로|미터|그램)"
 _NUMBER = re.compile(
     rf"""
-    (?:(?<![\w)])-)?{_DIGITS}
-        (?:[십백천만억]+(?:\ ?{_DIGITS}[십백천만억]+)*(?:{_DIGITS})?|\ {_any_of(_scales)}\b)?
-    | \b(?=[a-z]){_BELOW_HUNDRED}(?:\ {_any_of(_scales)}\b(?:\ {_BELOW_HUNDRED})?)*
-    # Korean numerals are also common syllables, so they count only before a counter.
+    (?:(?<![\w)%])[-−])?{_DIGITS}
+        (?:(?:[십백천만억]|조(?=\ ?[\d원달]))+(?:\ ?{_DIGITS}[십백천만억]+)*
+            (?:{_DIGITS}|(?<=만)\ \d,?\d00(?!\d))?|\ ?{_any_of(_scales)}\b)?
+    | \b(?=[a-z])(?:{_BELOW_HUNDRED}|a(?=\ {_any_of(_scales)}\b))
+        (?:\ {_any_of(_scales)}\b(?:\ (?:and\ )?{_BELOW_HUNDRED})?)*
+    # Korean numerals are also common syllables, so most count only before a counter.
     | \b(?=[가-힣])(?:
-        (?:{_any_of(_native_tens)}\ ?{_any_of(_native_ones)}?|{_any_of(_native_ones)})
-        (?:(?=\ [가-힣])|(?=개|명|번|마리|시간|잔|살|달|장(?!소))|(?<=[섯곱덟홉둘셋넷]))
-        | (?={_SINO}*[십백천만억]){_SINO}+?(?=\ ?(?:원|개|명|년|월|일\b|분|층|번|호|도\b|퍼센트))
-        | [일삼사오육칠팔구](?=\ (?:원|개|명|년|월|일|분|층|번|호|도)|월|층|인분) | 이(?=월|층|인분)
+        {_NATIVE}(?:(?=\ ?{_COUNTER})|(?<=[한두])(?=\ [가-힣])|(?<=[섯곱덟홉둘셋넷])
+            |(?<=하나)(?=[만를가씩]?\b))
+        | (?={_SINO}*[십백천만억]){_SINO}+?(?:(?<=[만억])\ {_SINO}+?)?(?=\ ?{_MEASURE})
+        | [일삼사오육칠팔구](?=\ {_MEASURE}|월|층|인분) | 이(?=월\b|층|인분)
     )
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+NUMBER_HINT = rf"\d|\b{_any_of(_ones, _tens, _scales)}\b|\b{_NATIVE}|\b{_SINO}+(?:\b|{_MEASURE})"
+"""A pattern that one word of every number matches, whatever stands around that word."""
+
 _PART = re.compile(rf"{_DIGITS}|{_any_of(_VALUES, _UNITS)}")
 # Longer runs of digits are codes, not amounts, and a float would round them together.
 _EXACT_DIGITS = 15
@@ -66,6 +85,8 @@ def find_numbers(text: str) -> list[Number]:
 def _value(spelling: str) -> str:
     if sum(map(str.isdigit, spelling)) > _EXACT_DIGITS:
         return spelling
+    if spelling.isdigit():
+        return str(int(spelling))
     total = section = pending = 0.0
     for part in _PART.findall(spelling):
         if part in _SMALL_UNITS:
@@ -74,4 +95,4 @@ def _value(spelling: str) -> str:
             total, section, pending = total + (section + pending or 1) * _UNITS[part], 0, 0
         else:
             pending += _VALUES[part] if part in _VALUES else float(part.replace(",", ""))
-    return f"{'-' * spelling.startswith('-')}{total + section + pending:.15g}"
+    return f"{'-' * (spelling[0] in '-−')}{total + section + pending:.15g}"

@@ -1,0 +1,1 @@
+"""English: inflections, and the grammar that small words spell."""

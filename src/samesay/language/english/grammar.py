@@ -1,0 +1,175 @@
+"""What English words mean beside their neighbours: tense, questions, requests and courtesy."""
+
+import re
+
+from samesay.language.english.vocabulary import (
+    BASE,
+    DETERMINERS,
+    MAYBE_PAST,
+    PARTICIPLE,
+    PAST_FORM,
+    PERSONS,
+    PREPOSITIONS,
+    forms,
+)
+from samesay.language.words import (
+    ADVERB,
+    CAN,
+    CONTENT,
+    FILLER,
+    FUTURE,
+    LINK,
+    MAY,
+    MOOD,
+    MUST,
+    NAME,
+    NEGATION,
+    NOUN,
+    PAST,
+    QUESTION,
+    QUESTION_WORDS,
+    REQUEST,
+    SHOULD,
+    TENSE,
+    Reading,
+    Word,
+)
+
+PHRASES = re.compile(
+    r"""\b(?=[cdwihgesmtbk])(?:
+    (?P<question>(?:(?:can|could|would)\ (?:you|u)\ (?:please\ )?(?:tell\ me|let\ me\ know)|do\ you\ know
+        | i(?:\ would|'d)\ like\ to\ know | i\ (?:want|need)\ to\ know | i\ was\ wondering)
+        (?:\ (?:if|whether)\b|(?=,?\ (?:wh|how))))
+    | (?P<request>(?:can|could|would)\ (?:you|u)(?!\ like)(?:\ mind)?\b)
+    | (?P<wish>(?:would|(?<=')d)\ (?:like|love)\b)
+    | (?P<courtesy>(?:(?:hi|hello|hey)(?:\ there|\ team|\ all)? | dear\ (?:team|sirs?|madam|support|all)
+        | ^good\ (?:morning|afternoon|evening) | excuse\ me | sorry(?:\ to\ bother\ you|(?=,|\ but))
+        | (?:many\ )?(?:thanks|thank\ you|thx)(?:\ (?:so|very)\ much|\ a\ lot|\ in\ advance)?(?!\ for|\ to)
+        | (?:best|kind)\ regards)\b))""",
+    re.VERBOSE,
+)
+"""Each group is named after the mood of what it matches, or is `courtesy`."""
+
+PHRASE_HINTS = frozenset(
+    "you u know wondering like love hi hello hey dear good excuse sorry thanks thank thx regards".split()
+)
+"""Every phrase has one of these words."""
+
+_FINITE = frozenset(
+    "am is are was were do does did have has had will shall can could may might must should would".split()
+)
+_SUBJECTS = frozenset("i you u we he she they it".split())
+_CLAUSE_OPENERS = frozenset({",", "but", "that", "if", "because", "while", "although", "so", *QUESTION_WORDS})
+_PLEASE = frozenset({"please", "pls", "plz", "kindly"})
+_TAKE_A_PARTICLE = frozenset("check log sign turn switch opt hand plug put give".split())
+_TELLING = frozenset("a not to in on what who how".split())
+
+
+def read_grammar(reading: Reading, start: int, stop: int) -> None:
+    """Settle the words of one sentence, the last of which is its end."""
+    words = reading.words
+    _mood(reading, start, stop)
+    auxiliary = ""
+    for at in range(start, stop - 1):
+        word = words[at]
+        key, role = word.key, word.role
+        if role in (PAST_FORM, PARTICIPLE, MAYBE_PAST):
+            _tense(reading, at, auxiliary, words[at - 1] if at > start else None)
+            auxiliary = "be" if auxiliary else ""
+        elif role in _FINITE or key in ("be", "have", "'s", "get"):
+            auxiliary = (
+                "perfect" if key == "have" and role != "had" else "be" if role != "been" else auxiliary
+            )
+            if role == "been" and auxiliary == "perfect":
+                reading.mark(at, PAST, TENSE, optional=words[at + 1].role == "inflected")
+                auxiliary = "be"
+        elif (
+            key in _CLAUSE_OPENERS
+            or (role in _SUBJECTS and at > start and words[at - 1].kind in CONTENT)
+            or (key == "and" and words[at + 1].role != PAST_FORM)
+        ):
+            auxiliary = ""
+        if key in _TELLING:
+            _small_word(reading, at, start)
+
+
+def _tense(reading: Reading, at: int, auxiliary: str, previous: Word | None) -> None:
+    """A past form is a tense, unless it describes a noun or follows "is"."""
+    role = reading.words[at].role
+    describes = previous is not None and (
+        previous.key in DETERMINERS
+        or previous.key in PREPOSITIONS
+        or previous.role in ("my", "your", "his", "our", "their", "its")
+    )
+    if describes or auxiliary == "be":
+        return
+    if auxiliary == "perfect":
+        reading.mark(at, PAST, TENSE, optional=role == MAYBE_PAST)
+    else:
+        reading.mark(at, PAST, TENSE, optional=role != PAST_FORM or reading.words[at + 1].key == "by")
+
+
+def _mood(reading: Reading, start: int, stop: int) -> None:
+    words = reading.words
+    first, please = start, False
+    while first < stop - 1 and words[first].kind == FILLER and not words[first].role:
+        if words[first].key in DETERMINERS or words[first].key in PREPOSITIONS or words[first].key == "there":
+            break
+        please |= words[first].key in _PLEASE
+        first += 1
+    word = words[first]
+    if word.role == REQUEST or first == stop - 1:
+        return
+    second = first + 1
+    while second < stop - 1 and words[second].kind in (TENSE, NEGATION):
+        second += 1
+    after = words[second]
+    negative = words[second - 1].kind == NEGATION
+    subject = after.role in PERSONS or after.key in DETERMINERS or after.key == "there"
+    inverted = word.role in _FINITE and (subject or not (negative or after.role in (PAST_FORM, PARTICIPLE)))
+    if words[stop - 1].key == "?":
+        if not any(other.role == REQUEST for other in words[start:stop]):
+            reading.mark(stop - 1, QUESTION, MOOD)
+    elif inverted and not (word.role == "have" and after.key in DETERMINERS):
+        reading.mark(first, QUESTION, MOOD)
+    elif word.role == "do" and negative:
+        reading.mark(first, REQUEST, MOOD, optional=not please)
+    elif word.kind == NOUN and word.role in (BASE, MAYBE_PAST) and word.key in forms().verbs:
+        reading.mark(first, REQUEST, MOOD, optional=not (please or subject))
+    if word.key == MAY and after.key in ("i", "we"):
+        reading.become(first, CAN, MOOD)
+    for at in range(first, stop - 1):
+        if words[at].key in QUESTION_WORDS and (at == first or words[at + 1].role in _FINITE):
+            reading.mark(at, QUESTION, MOOD, optional=True)
+
+
+def _small_word(reading: Reading, at: int, start: int) -> None:
+    words = reading.words
+    key, after = words[at].key, words[at + 1]
+    before = at - 1 - (words[at - 1].kind == TENSE)
+    previous = words[before] if before >= start else Word("", FILLER)
+    if key == "a":
+        capital = at > start and reading.text[reading.span(at)[0]] == "A" and not reading.text.istitle()
+        if capital or (after.kind not in CONTENT and after.key not in ("very", "really")):
+            reading.become(at, "a", NAME)
+    elif key == "not":
+        if words[at].role == "no" and re.match(r"\.? ?\d", reading.text[reading.span(at)[1] :][:3]):
+            reading.become(at, "number", NOUN)
+    elif key == "to" and previous.key in ("have", "need"):
+        reading.become(before, MUST, MOOD)
+    elif key == "to" and previous.key == "go" and after.role == BASE and _is_going_to(reading, before, after):
+        reading.become(before, FUTURE, TENSE)
+    elif key in ("in", "on") and previous.key in _TAKE_A_PARTICLE:
+        reading.become(at, key, LINK)
+    elif key in ("what", "who") and words[at].role != "what" and previous.kind in (NOUN, NAME, ADVERB):
+        reading.drop(at)  # It only opens a clause.
+    elif key == "how" and after.kind == MOOD and after.key in (CAN, SHOULD):
+        reading.become(at + 1, after.key, MOOD, optional=True)
+
+
+def _is_going_to(reading: Reading, at: int, after: Word) -> bool:
+    start, end = reading.span(at)
+    places = ("school", "bed", "work", "town", "court", "market")
+    return (
+        reading.text[start:end].lower() == "going" and after.key in forms().verbs and after.key not in places
+    )

@@ -1,0 +1,1 @@
+"""Korean: stems and endings, and the grammar that they spell."""

@@ -1,0 +1,179 @@
+"""From Korean stems and endings to words, with the negation, tense, mood and roles that they spell."""
+
+import re
+from functools import cache
+
+from samesay.language.korean.stems import Unit, cut, cut_after_noun, is_known
+from samesay.language.roles import ROLE_OF_PARTICLE, Role
+from samesay.language.words import (
+    ADVERB,
+    CAN,
+    FILLER,
+    FUTURE,
+    HEARSAY,
+    INTENT,
+    LINK,
+    MOOD,
+    MUST,
+    NEGATION,
+    NOT,
+    NOUN,
+    PAST,
+    PROPOSAL,
+    QUESTION,
+    REQUEST,
+    TENSE,
+    VERB,
+    WISH,
+    Word,
+    by_form,
+)
+
+TOPIC, CONJOINED = "topic", "conjoined"
+JOINED, MODIFIES, FINAL = "joined", "modifies", "final"
+"""A verb's roles: it runs on into the next verb, it describes the next noun, or it ends a sentence."""
+
+_SAME_WORD = {
+    NOUN: by_form(
+        """나 내 저 제 / 너 네 니 당신 / 우리 저희 / 것 거 / 뭐 무엇 머 무어 / 누구 누가
+        이거 이것 / 그거 그것 / 저거 저것"""
+    ),
+    ADVERB: by_form("나 내 제 / 어떤 어느 무슨 뭔 / 어떻 어떻게 어찌 / 또는 혹은 아니면 / 또 또한 / 뭐 머"),
+    VERB: by_form("주 드리 / 있 계시 / 어떻 어떡하 어떠하"),
+}
+_INTENSIFIERS = frozenset(
+    "좀 정말 정말로 진짜 너무 너무나 넘 아주 매우 엄청 굉장히 무척 되게 꽤 상당히 완전 혹시 한번".split()
+)
+_FILLERS = {
+    VERB: frozenset("하 되 이".split()),
+    NOUN: frozenset("나 너 것 님 들 적 이거 그거 저거".split()),
+    "bound": frozenset("것 씨 님 들".split()),
+    ADVERB: frozenset(
+        """나 이 그 저 네 예 참 혹 그냥 걍 제발 일단 대체 도대체 역시 과연 솔직히 그리고 및 근데
+        그런데 그럼 그러면 그래서 하지만 그러나 아 어 음 오 와 아이고 저기 저기요 여보세요 히""".split()
+    ),
+}
+
+_Mark = tuple[str, str, bool]
+_NOT: _Mark = (NOT, NEGATION, False)
+# Stems that are, or hold, a mark: what is left of the word, and the marks.
+_MARKED: dict[str, tuple[str, list[_Mark]]] = {
+    "않": ("", [_NOT]),
+    "아니하": ("", [_NOT]),
+    "아니": ("", [_NOT]),
+    "못하": ("", [_NOT, (CAN, MOOD, True)]),
+    "안되": ("되", [_NOT]),
+    "안하": ("하", [_NOT]),
+    "없": ("있", [_NOT]),
+    "모르": ("알", [_NOT]),
+    "싶": ("", [(WISH, MOOD, False)]),
+    "원하": ("", [(WISH, MOOD, False)]),
+}
+_MARKED_ADVERBS: dict[str, list[_Mark]] = {"안": [_NOT], "못": [_NOT, (CAN, MOOD, True)], "없이": [_NOT]}
+_MARKED_NOUNS: dict[str, list[_Mark]] = {
+    "가능": [(CAN, MOOD, False)],
+    "불가": [_NOT, (CAN, MOOD, False)],
+    "불가능": [_NOT, (CAN, MOOD, False)],
+    "금지": [_NOT, (MUST, MOOD, False)],
+    "예정": [(FUTURE, TENSE, False)],
+}
+
+# Patterns of one morpheme, as `Unit` writes it, and what it adds. Any other morpheme only sets the tone.
+_ENDINGS: list[tuple[str, list[_Mark]]] = [
+    (r"[었엇였]었?/EP", [(PAST, TENSE, False)]),
+    (r"[겠겟]/EP|[ᆯ을][게께]요?/E.", [(FUTURE, TENSE, False)]),
+    (r"[ᆯ을]래요?/E.", [(WISH, MOOD, False)]),
+    (
+        r"(?:나[요여]|[ᆫ은는던]가요?|[ᆯ을]까요?|[ᆸ습]니까|느?냐|[ᆫ은는ᆯ을]지요)/E.|[니나]/EF",
+        [(QUESTION, MOOD, False)],
+    ),
+    (r"으?(?:세[요여]|ᆸ시오|십시오)/E.|어라/E.|라/EF|렴/E.", [(REQUEST, MOOD, False)]),
+    (r"[ᆸ읍]시다/E.|자/EF", [(PROPOSAL, MOOD, False)]),
+    (r"[ᆫ는]?[대래]요?/EF|[ᆫ는]?다던데/E.", [(HEARSAY, MOOD, False)]),
+    (r"[ᆫ는]?다[고며]/EC", [("said", LINK, False)]),
+    (r"[ᆯ으]?려[고구]?요?/E.|고자/EC|으?려는/ETM", [(INTENT, MOOD, False)]),
+    (r"어야[지만죠]?/E.", [(MUST, MOOD, False)]),
+    (r"(?:으|[ᆫ는]?다|라)?면/EC", [("if", LINK, False)]),
+    (r"[ᆯ으]?려면/EC", [("in order to", LINK, False)]),
+    (r"(?:어|더라|라)도/EC", [("even", LINK, False)]),
+    (r"거나/EC|든지?/..|이?나/J[CX]", [("또는", LINK, False)]),
+    (r"만/JX|뿐/JX|밖에/JX", [("only", LINK, False)]),
+    (r"(?:도|조차|마저)/JX", [("also", LINK, False)]),
+    (r"(?:처럼|같이|마냥)/JKB", [("처럼", LINK, False)]),
+    (r"(?:부터|까지|마다|대로|만큼|보다|치고|쯤|도록|다가|자마자|[ᆯ을]수록|던)/.*", [("", LINK, False)]),
+]
+_PATTERNS = [(re.compile(pattern), marks) for pattern, marks in _ENDINGS]
+# The analyser takes these for connectives, except where a sentence ends.
+_CLOSING = {"니": QUESTION, "나": QUESTION, "자": PROPOSAL, "라": REQUEST}
+
+
+def read_run(run: str, start: int, after: Word | None, closing: bool) -> list[Word]:
+    """The words of a run of syllables that begins at `start`.
+
+    `after` is a number or a foreign word that the run is joined to, and comes back first, with its role.
+    `closing` says that a sentence ends here.
+    """
+    words: list[Word] = []
+    units = cut_after_noun(run) if after else cut(run)
+    for place, unit in enumerate(units, 1):
+        end = start + unit.length
+        role, marks = _ending(unit.morphemes, closing and place == len(units))
+        if after and place == 1:
+            words.append(after._replace(role=role))
+        else:
+            words += _stem(unit, start, end, role)
+        if words[-1].key != "또는":
+            words += [Word(key, kind, start, end, "", optional) for key, kind, optional in marks]
+        start = end
+    return words
+
+
+def _stem(unit: Unit, start: int, end: int, role: str) -> list[Word]:
+    lemma, kind = unit.lemma, NOUN if unit.kind == "bound" else unit.kind
+    marks: list[_Mark] = []
+    if lemma == "아니" and unit.morphemes == "면/EC":
+        lemma, kind = "또는", LINK
+    elif kind == VERB:
+        if len(lemma) > 2 and lemma[-1] in "없있" and is_known(lemma[:-1]):
+            noun = Word(lemma[:-1], NOUN, start, start + len(lemma) - 1)
+            return [noun, *_stem(unit._replace(lemma=lemma[-1]), noun.end, end, role)]
+        lemma, marks = _MARKED.get(lemma, (lemma.replace("없", "있"), [_NOT] * lemma.endswith("없")))
+    elif found := (_MARKED_ADVERBS if kind == ADVERB else _MARKED_NOUNS).get(lemma):
+        lemma, marks = "", found
+    words = [Word(key, mark, start, end, role, optional) for key, mark, optional in marks]
+    if not lemma:
+        return words
+    key = _SAME_WORD.get(kind, _SAME_WORD[NOUN]).get(lemma, lemma)
+    filler = key in _FILLERS.get(unit.kind, ()) or (kind != VERB and key in _INTENSIFIERS)
+    return [Word(key, FILLER if filler else kind, start, end, role), *words]
+
+
+@cache
+def _ending(morphemes: str, closing: bool) -> tuple[str, tuple[_Mark, ...]]:
+    role, marks = "", []
+    for morpheme in morphemes.split():
+        form, _, tag = morpheme.partition("/")
+        found = next((marks for pattern, marks in _PATTERNS if pattern.fullmatch(morpheme)), [])
+        marks += [(key or form, kind, optional) for key, kind, optional in found]
+        if tag in ("JX", "JKS", "JKO", "JKB", "JKG", "JC"):
+            role = _particle_role(form, tag) or role
+        elif tag == "ETM":
+            role = {"ᆯ": "due", "을": "due", "ᆫ": "done", "은": "done"}.get(form, MODIFIES)
+        elif tag == "EF" or (tag == "EC" and closing):
+            role = FINAL
+            if tag == "EC" and form in _CLOSING:
+                marks.append((_CLOSING[form], MOOD, False))
+            elif morphemes in ("어/EF", "어/EC"):
+                marks.append((REQUEST, MOOD, True))
+        elif tag == "EC":
+            role = JOINED if form in ("어", "고", "게", "지", "어야", "어도", "어다") else ""
+    return role, tuple(marks)
+
+
+def _particle_role(form: str, tag: str) -> str:
+    if form in ("은", "는", "ᆫ"):
+        return TOPIC
+    if tag == "JC" or form == "하고":
+        return CONJOINED
+    role = ROLE_OF_PARTICLE.get({"ᆯ": "을", "서": "에서", "ᆯ로": "로"}.get(form, form), Role.PLAIN)
+    return role.name.lower() if role else ""
