@@ -23,7 +23,7 @@ LAYERS = [
     "measure drawing",
     "language",
     "explanation files storage prepared",
-    "text parallel atomic",
+    "text parallel atomic tabular",
     "compiled errors __version__",
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}

@@ -16,7 +16,7 @@ from samesay.tasks.stored import open_index
 NEAREST, QUERIES = 24, 2_000
 
 if __name__ == "__main__":
-    texts = open_index(Path(sys.argv[1]), None, False, None)[0].collection
+    texts = open_index(Path(sys.argv[1]), None, False, None)[0].questions
     size, nearest, removed = len(texts.prepared), [], []
     for cells_from in (finders.CELLS_FROM, size + 1):
         finders.CELLS_FROM = cells_from

@@ -65,8 +65,8 @@ def query(folder):
 
     stored = set(index.texts)
     queries = [text for text in reviews(1000) if text not in stored][:60]
-    shelf, _ = open_index(folder, model, False, None)
-    vectors, encoder = torch.tensor(model.keys(shelf.collection.prepared)), peer()
+    segment, _ = open_index(folder, model, False, None)
+    vectors, encoder = torch.tensor(model.keys(segment.questions.prepared)), peer()
 
     def theirs(text, **options):
         return util.semantic_search(encoder.encode(text, convert_to_tensor=True), vectors, **options)

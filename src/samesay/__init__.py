@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from samesay.tasks.index import Index
     from samesay.tasks.searching import Hit
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Blend",

@@ -151,7 +151,7 @@ class Measure(ABC):
             self._prepare_as(seen, role, report) if role and self.asymmetric else self._prepare(seen, report)
         )
         report(len(positions) - len(seen))
-        fingerprints = np.fromiter(map(_fingerprint, seen), np.uint64, len(seen))
+        fingerprints = np.fromiter(map(fingerprint, seen), np.uint64, len(seen))
         distinct = Prepared({**distinct.fixed, "fingerprint": fingerprints}, distinct.ragged)
         return distinct if len(seen) == len(positions) else distinct.take(positions)
 
@@ -345,7 +345,7 @@ def _in_pairs(progress: Progress | None) -> Progress | None:
     return report
 
 
-def _fingerprint(text: str) -> int:
+def fingerprint(text: str) -> int:
     """Equal for equal texts, and 0 for the empty one."""
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest()) if text else 0
 

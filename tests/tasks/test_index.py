@@ -68,7 +68,7 @@ def test_a_saved_index_is_mapped_and_can_be_changed_and_saved_in_place(bags, tmp
     loaded = Index.load(tmp_path, bags)
     assert loaded.search("car") == index.search("car")
     assert loaded.search("red car", 1)[0].record == {"n": 1}
-    array = loaded._shelves[0].collection.prepared.fixed["sum"]
+    array = loaded._segments[0].questions.prepared.fixed["sum"]
     while isinstance(array.base, np.ndarray):
         array = array.base
     assert isinstance(array, np.memmap)

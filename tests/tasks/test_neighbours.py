@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 import samesay
 from samesay.prepared import Ragged
-from samesay.tasks import finders
-from samesay.tasks.scan import scan, scan_groups
+from samesay.tasks import finders, scan_kernels
+from samesay.tasks.scan import _scan_with_blas, _unpack, scan, scan_groups
 
 
 @given(
@@ -20,15 +20,18 @@ def test_scan_is_a_stable_sort_of_all_products(size, asked, count, width, thread
     vectors = np.random.default_rng(size).normal(size=(size + asked, width))
     vectors = np.rint(127 * vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.int8)
     keys, queries = vectors[:size], vectors[size:]
+    entries = np.flatnonzero(np.arange(size) % 5)
     products = queries.astype(int) @ keys.astype(int).T
-    found, best = scan(keys, queries, count, threads)
-    assert np.array_equal(found, np.argsort(-products, axis=1, kind="stable")[:, :count])
+    found, best = scan(keys, entries, queries, count, threads)
+    assert np.array_equal(found, entries[np.argsort(-products[:, entries], axis=1, kind="stable")[:, :count]])
     assert np.array_equal(best, np.take_along_axis(products, found, 1))
 
 
-def test_threads_that_share_out_the_keys_agree_with_one():
+def test_blas_and_any_number_of_threads_agree():
     keys = np.random.default_rng(0).integers(-30, 30, (70_000, 8), dtype=np.int8)
-    assert np.array_equal(scan(keys, keys[:3], 40, 1), scan(keys, keys[:3], 40, 3))
+    given = (keys, np.arange(70_000), keys[:3], 40)
+    assert np.array_equal(scan_kernels.scan(*given, 1), scan_kernels.scan(*given, 3))
+    assert np.array_equal(_unpack(_scan_with_blas(*given)), scan(*given, 1))
 
 
 @given(st.integers(0, 10**6), st.integers(0, 30), st.integers(1, 12), st.integers(1, 3))
@@ -52,7 +55,7 @@ def test_cells_find_each_key_while_they_grow_whatever_the_threads(bags, topics, 
     texts, answers = samesay.Collection.build(topics(100, 10)[0], bags), []
     for threads in (1, 3):
         monkeypatch.setattr(bags, "threads", threads)
-        finder, order = finders.CellFinder(texts), np.arange(1000)[::-1]
+        finder, order = finders.InvertedFile(texts), np.arange(1000)[::-1]
         for stop in range(70, 1070, 70):
             finder.add(order[stop - 70 : stop])
             found, _ = finder.nearest(texts.keys[order[:stop]], 3)

@@ -57,7 +57,13 @@ class _Command(TyperCommand):
         if "--ray" in known:
             args = attach_address(args)
         options = map(_LONG_OPTION.fullmatch, args[: args.index("--")] if "--" in args else args)
-        ctx.ignore_unknown_options = all(option[1] in known for option in options if option)
+        given = [option[1] for option in options if option]
+        ctx.ignore_unknown_options = known.issuperset(given)
+        for option in self.get_params(ctx):
+            # The parser would take the last, and the user would believe that both columns count.
+            if option.metavar == "COLUMN" and not option.multiple and given.count(flag := option.opts[0]) > 1:
+                hint = " For a FAQ's answers, use --answer COLUMN." if "--answer" in known else ""
+                raise typer.BadParameter(f"{flag} takes one column, and is given more than once.{hint}")
         return super().parse_args(ctx, args)
 
 

@@ -8,7 +8,7 @@ import typer
 
 from samesay.cli.console import note, progress_bar
 from samesay.cli.distributing import Cluster
-from samesay.cli.options import ModelOptions
+from samesay.cli.options import ModelOptions, as_typed
 
 if TYPE_CHECKING:
     from samesay.measure import Measure
@@ -21,6 +21,28 @@ TextFile = Annotated[
         metavar="FILE", help="A table of texts, a folder or glob of shards, or - for standard input."
     ),
 ]
+WhereOption = Annotated[
+    list[str] | None,
+    typer.Option("--where", metavar="COLUMN=VALUE", help="Only entries with this value there; repeatable."),
+]
+
+
+def filters(conditions: list[str] | None) -> dict[str, list[str]]:
+    """`--where` as `Index.search` takes it. Values for one column are alternatives."""
+    where: dict[str, list[str]] = {}
+    for condition in conditions or []:
+        column, equals, value = (as_typed(condition) or "").partition("=")
+        if not equals:
+            raise typer.BadParameter(f"--where takes COLUMN=VALUE, not {condition!r:.40}.")
+        where.setdefault(column.strip(), []).append(value)
+    return where
+
+
+def own_words(texts: list[str]) -> list[str]:
+    """The rows of a file of queries, without the greetings and signatures that many of them share."""
+    from samesay.tasks.boilerplate import Boilerplate
+
+    return list(map(Boilerplate.find(texts).strip, texts))
 
 
 def threshold_option(help: str) -> Any:

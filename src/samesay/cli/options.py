@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from samesay.measure import Measure
 
 
-def _as_typed(text: str | None) -> str | None:
+def as_typed(text: str | None) -> str | None:
     """Recover UTF-8 that Python escaped because the locale could not decode it."""
     if text and any("\udc80" <= character <= "\udcff" for character in text):
         with suppress(UnicodeError):
@@ -27,13 +27,13 @@ def _as_typed(text: str | None) -> str | None:
 
 def text_argument(help: str, metavar: str = "TEXT") -> Any:
     """An argument that is a text, never a path."""
-    return typer.Argument(help=help, metavar=metavar, callback=_as_typed, show_default=False)
+    return typer.Argument(help=help, metavar=metavar, callback=as_typed, show_default=False)
 
 
 def column_option(flag: str, holding: str) -> Any:
     """An option that picks a column, for a `str | None` parameter."""
     help = f"The column of {holding}: its name, or its number from 1."
-    return typer.Option(flag, metavar="COLUMN", help=help, callback=_as_typed)
+    return typer.Option(flag, metavar="COLUMN", help=help, callback=as_typed)
 
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -94,7 +94,7 @@ class FileOptions:
     sheet: Annotated[
         str | None,
         typer.Option(
-            "--sheet", metavar="NAME", help="A workbook's sheet, by name or number.", callback=_as_typed
+            "--sheet", metavar="NAME", help="A workbook's sheet, by name or number.", callback=as_typed
         ),
     ] = None
     encoding: Annotated[

@@ -12,8 +12,7 @@ from samesay.measure import Measure, Progress, ignore_progress
 from samesay.models import ModelLike
 from samesay.tasks.collection import Collection, answer_each, check_count, check_threshold, collect
 from samesay.tasks.finders import finder_of
-from samesay.tasks.neighbours import best_matches
-from samesay.tasks.searching import as_rows
+from samesay.tasks.neighbours import as_rows, best_matches
 from samesay.tasks.voting import VOTERS, Ballots, fit_vote
 from samesay.text import check_texts, normalise
 
@@ -69,7 +68,7 @@ class Classifier:
         numbers = {label: number for number, label in enumerate(dict.fromkeys(self.labels))}
         self._classes = list(numbers)
         self._ballots = Ballots.count(given.entries, np.array([numbers[label] for label in self.labels]))
-        self._given_model = given.model
+        self._given = given
 
         asking, found, _ = _trials(given)
         rows = asking.repeat(found.shape[1])
@@ -90,7 +89,7 @@ class Classifier:
         threshold, k = check_threshold(threshold), check_count(k, "k")
         report, steps = progress or ignore_progress, 1 if isinstance(texts, Collection) else 2
         answer = partial(self._predict, threshold=threshold, k=k)
-        return answer_each(texts, "texts", self._given_model, answer, lambda count: report(steps * count))
+        return answer_each(texts, "texts", self._given, answer, lambda count: report(steps * count))
 
     def _predict(self, texts: Collection, threshold: float, k: int) -> Iterator[list[Prediction]]:
         queries, count, certain = replace(texts, model=self.model), max(VOTERS, k), max(_CERTAIN, k)

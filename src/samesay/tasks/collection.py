@@ -1,6 +1,6 @@
 """Texts prepared once, for any number of tasks."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral, Real
@@ -9,13 +9,15 @@ from typing import Protocol, Self
 import numpy as np
 
 from samesay.errors import InputError, ModelError
-from samesay.measure import Measure, Progress, ignore_progress
+from samesay.measure import Measure, Progress, Role, fingerprint, ignore_progress
 from samesay.models import DEFAULT_MODEL, ModelLike, resolve
 from samesay.parallel import Item, Result, map_threads, thread_count
 from samesay.prepared import Prepared, Ragged
+from samesay.tasks.boilerplate import Boilerplate
 from samesay.text import check_texts, distinct_texts
 
 KEY_SCALE = 127
+NO_BOILERPLATE = Boilerplate()
 _KEYS_AT_ONCE = _TEXTS_AT_ONCE = 1024
 
 
@@ -42,6 +44,8 @@ class Collection:
     """The entry of each row. Entries are numbered in the order of their first rows."""
 
     prepared: Prepared
+    boilerplate: Boilerplate = NO_BOILERPLATE
+    """What was left out of the texts before the model read them."""
 
     @classmethod
     def build(
@@ -49,15 +53,34 @@ class Collection:
         texts: Iterable[str],
         model: ModelLike = DEFAULT_MODEL,
         *,
+        boilerplate: Boilerplate | None = None,
+        role: Role | None = None,
         progress: Progress | None = None,
         workers: Workers | None = None,
     ) -> Self:
-        """Prepare the texts. `progress` is called with counts of texts."""
+        """Prepare `texts` with `model`. `progress` is called with counts of texts.
+
+        `boilerplate` is left out of them: by default, the greetings and signatures that many share.
+        `role` is for texts that take one side in `relevance`.
+        """
         rows = check_texts(texts)
         distinct, entries = distinct_texts(rows)
         measure, report = resolve(model), progress or ignore_progress
         report(len(rows) - len(distinct))
-        return cls(measure, rows, np.array(entries, np.int64), (workers or measure).prepare(distinct, report))
+        boilerplate = boilerplate or Boilerplate.find(rows)
+        read = distinct
+        if boilerplate.phrases:
+            # From the rows as given, since a line break may be all that ends a phrase.
+            read = [boilerplate.strip(rows[row]) for row in np.unique(entries, return_index=True)[1]]
+        if role and measure.asymmetric:
+            prepared = measure.prepare(read, report, role=role)
+        else:
+            prepared = (workers or measure).prepare(read, report)
+        if boilerplate.phrases:
+            # Texts that differ only in boilerplate are alike, but they are not copies.
+            whole = np.fromiter(map(fingerprint, distinct), np.uint64, len(distinct))
+            prepared = Prepared({**prepared.fixed, "fingerprint": whole}, prepared.ragged)
+        return cls(measure, rows, np.array(entries, np.int64), prepared, boilerplate)
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
@@ -66,13 +89,12 @@ class Collection:
         starts = np.cumsum([0, *(len(part.prepared) for part in parts[:-1])])
         entries = np.concatenate([part.entries + start for part, start in zip(parts, starts, strict=True)])
         texts = [text for part in parts for text in part.texts]
-        return cls._tidy(parts[0].model, texts, entries, Prepared.concatenate([p.prepared for p in parts]))
+        return parts[0]._tidy(texts, entries, Prepared.concatenate([p.prepared for p in parts]))
 
     def take(self, rows: np.ndarray) -> Self:
-        return self._tidy(self.model, [self.texts[row] for row in rows], self.entries[rows], self.prepared)
+        return self._tidy([self.texts[row] for row in rows], self.entries[rows], self.prepared)
 
-    @classmethod
-    def _tidy(cls, model: Measure, texts: list[str], entries: np.ndarray, prepared: Prepared) -> Self:
+    def _tidy(self, texts: list[str], entries: np.ndarray, prepared: Prepared) -> Self:
         """Drop entries that are repeated or unused, and number the rest by their first rows."""
         _, firsts, found = np.unique(
             prepared.fixed["fingerprint"][entries], return_index=True, return_inverse=True
@@ -80,7 +102,7 @@ class Collection:
         used = entries[np.sort(firsts)]
         if not np.array_equal(used, np.arange(len(prepared))):
             prepared = prepared.take(used)
-        return cls(model, texts, firsts.argsort().argsort()[found], prepared)
+        return type(self)(self.model, texts, firsts.argsort().argsort()[found], prepared, self.boilerplate)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -138,42 +160,65 @@ def collect(
     /,
     **given: Iterable[str],
 ) -> tuple[Collection, ...]:
-    """A task's arguments as collections of one model: `model`, else any collection's, else the default."""
+    """A task's arguments as collections of one model. What is boilerplate in one is left out of all."""
     checked = {
         name: texts if isinstance(texts, Collection) else check_texts(texts, name)
         for name, texts in given.items()
     }
-    ready = {name: texts for name, texts in checked.items() if isinstance(texts, Collection)}
+    measure = model_of(model, checked)
+    shared = Boilerplate(
+        frozenset().union(
+            *(
+                (texts.boilerplate if isinstance(texts, Collection) else Boilerplate.find(texts)).phrases
+                for texts in checked.values()
+            )
+        )
+    )
+    return tuple(
+        texts
+        if isinstance(texts, Collection)
+        else Collection.build(texts, measure, boilerplate=shared, progress=progress, workers=workers)
+        for texts in checked.values()
+    )
+
+
+def model_of(model: ModelLike | None, given: Mapping[str, Iterable[str]]) -> Measure:
+    """`model`, else that of any collection among a task's arguments, else the default. They must agree."""
+    ready = {name: texts for name, texts in given.items() if isinstance(texts, Collection)}
     if model is None:
         model = next((texts.model for texts in ready.values()), DEFAULT_MODEL)
     measure = resolve(model)
     for name, texts in ready.items():
         if texts.model.identity != measure.identity:
             raise ModelError(f"`{name}` was prepared by {texts.model!r}, not by {measure!r}.")
-    return tuple(
-        ready[name] if name in ready else Collection.build(texts, measure, progress=progress, workers=workers)
-        for name, texts in checked.items()
-    )
+    return measure
 
 
 def answer_each(
     texts: Iterable[str],
     name: str,
-    model: Measure,
+    stored: Collection,
     answer: Callable[[Collection], Iterable[list[Result]]],
     progress: Progress,
 ) -> list[Result]:
     """A result for each text, with only a few texts prepared at any time. Copies share their result.
 
     `answer` yields the results of a collection's entries, some at a time. `name` is that of the argument.
+    The texts lose the boilerplate of `stored`, never their own, so that none depends on the others.
     """
     parts: Iterable[Collection]
-    if isinstance(texts, Collection):
-        parts, entries = collect(model, None, **{name: texts}), texts.entries.tolist()
+    model, boilerplate = stored.model, stored.boilerplate
+    model_of(model, {name: texts})
+    if isinstance(texts, Collection) and texts.boilerplate == boilerplate:
+        parts, entries = [texts], texts.entries.tolist()
     else:
-        distinct, entries = distinct_texts(check_texts(texts, name))
-        starts = range(0, len(distinct), _TEXTS_AT_ONCE)
-        parts = (Collection.build(distinct[start : start + _TEXTS_AT_ONCE], model) for start in starts)
+        rows = check_texts(texts, name)
+        entries = distinct_texts(rows)[1]
+        firsts = [rows[row] for row in np.unique(entries, return_index=True)[1]]
+        parts = (
+            Collection.build(firsts[start : start + _TEXTS_AT_ONCE], model, boilerplate=boilerplate)
+            for start in range(0, len(firsts), _TEXTS_AT_ONCE)
+        )
     copies = np.bincount(np.array(entries, np.int64))
     results: list[Result] = []
     for part in parts:

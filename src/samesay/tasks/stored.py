@@ -1,4 +1,4 @@
-"""Saved indexes. docs/collections.md describes the format."""
+"""Saved indexes. docs/search.md describes the format."""
 
 import inspect
 import json
@@ -23,12 +23,17 @@ from samesay.prepared import Prepared, Ragged
 from samesay.storage.arrays import map_arrays, require_finite
 from samesay.storage.folders import read_folder, reading, save_folder
 from samesay.storage.manifest import Saved, field, require
+from samesay.tasks.boilerplate import Boilerplate
 from samesay.tasks.collection import Collection, Workers
-from samesay.tasks.shelf import Shelf
+from samesay.tasks.segment import Segment
 
-KIND, FORMAT = "index", 1
-_ROWS, _PREPARED, _LENGTHS = "rows.parquet", "prepared.safetensors", ".lengths"
+KIND, FORMAT = "index", 2
+"""Format 2 added answers and boilerplate. A folder of format 1 reads as one that has neither."""
+
+_ROWS, _LENGTHS = "rows.parquet", ".lengths"
 _ROWS_AT_ONCE = 65_536
+# For each column of texts: the column of their entries, and the file of their arrays.
+_FIELDS = {"text": ("entry", "prepared.safetensors"), "answer": ("answer_entry", "answers.safetensors")}
 
 Recipe = Mapping[str, Any]
 """How to load a model again."""
@@ -44,32 +49,34 @@ class _Details:
 
 
 @dataclass(frozen=True)
-class _Rows:
-    positions: np.ndarray
-    entries: np.ndarray
+class _Texts:
     texts: list[str]
-    records: list[str]
+    entries: np.ndarray
+    boilerplate: Boilerplate
+    prepared: Prepared | None
 
 
-def save_index(folder: Path, shelf: Shelf, next_position: int) -> None:
-    collection = shelf.collection
+def save_index(folder: Path, segment: Segment, next_position: int) -> None:
+    model = segment.questions.model
+    fields = {"text": segment.questions} | ({"answer": segment.answers} if segment.answers else {})
     details = {
-        "model": collection.model.recipe,
-        "identity": collection.model.identity,
+        "model": model.recipe,
+        "identity": model.identity,
         "prepared_by": __version__,
-        "texts": len(shelf),
+        "texts": len(segment),
         "next_position": next_position,
+        "boilerplate": {name: sorted(texts.boilerplate.phrases) for name, texts in fields.items()},
     }
-    columns: dict[str, Any] = {
-        "position": Array(shelf.positions.tolist(), DataType.int64()),
-        "entry": Array(collection.entries.tolist(), DataType.int64()),
-        "text": Array(collection.texts, DataType.large_string()),
-        "record": Array(shelf.records, DataType.large_string()),
-    }
+    columns: dict[str, Any] = {"position": Array(segment.positions.tolist(), DataType.int64())}
+    for name, collection in fields.items():
+        columns[_FIELDS[name][0]] = Array(collection.entries.tolist(), DataType.int64())
+        columns[name] = Array(collection.texts, DataType.large_string())
+    columns["record"] = Array(segment.records, DataType.large_string())
     with save_folder(folder, KIND, FORMAT, details) as content:
         with (content / _ROWS).open("wb") as file:
             write_parquet(Table.from_pydict(columns), file, compression="zstd(9)", dictionary_enabled=False)
-        save_file(_pack(collection.prepared), content / _PREPARED)
+        for name, collection in fields.items():
+            save_file(_pack(collection.prepared), content / _FIELDS[name][1])
 
 
 def open_index(
@@ -78,17 +85,14 @@ def open_index(
     rebuild: bool,
     progress: Progress | None,
     workers: Workers | None = None,
-) -> tuple[Shelf, int]:
-    """The saved texts, and the position that the next one will get."""
-    details, rows, prepared = read_folder(folder, KIND, FORMAT, partial(_read, rows_only=rebuild))
-    recipe, identity, texts = details.recipe, details.identity, rows.texts
+) -> tuple[Segment, int]:
+    """The saved entries, and the position that the next one will get."""
+    details, positions, records, fields = read_folder(folder, KIND, FORMAT, partial(_read, rows_only=rebuild))
+    recipe, identity = details.recipe, details.identity
     measure = _load(recipe, folder) if model is None else models.resolve(model)
-    if prepared is not None:
-        if measure.identity == identity and _layout(measure.prepare([])) == _layout(prepared):
-            with reading(folder):
-                measure.check_prepared(prepared)
-            collection = Collection(measure, texts, rows.entries, prepared)
-            return Shelf(collection, rows.positions, rows.records), details.next_position
+    if not rebuild:
+        if measure.identity == identity and (ready := _collections(measure, fields, folder)):
+            return Segment(ready["text"], ready.get("answer"), positions, records), details.next_position
         if measure.identity != identity and not _is_renewed(details, measure.recipe):
             raise ModelError(
                 f"{folder} was built with the model '{recipe['name']}' ({identity}), not with "
@@ -96,12 +100,27 @@ def open_index(
                 "with `samesay index FOLDER --out FOLDER --model NAME` or `Index.load(..., rebuild=True)`."
             )
         warnings.warn(
-            f"'{measure.name}' has changed since {folder} was saved, so its {len(texts):,} texts are being "
-            "prepared anew. To skip this next time, save it again: `samesay index FOLDER --out FOLDER`.",
+            f"'{measure.name}' has changed since {folder} was saved, so its {details.texts:,} texts are "
+            "being prepared anew. To skip this, save it again: `samesay index FOLDER --out FOLDER`.",
             stacklevel=3,
         )
-    collection = Collection.build(texts, measure, progress=progress, workers=workers)
-    return Shelf(collection, rows.positions, rows.records), details.next_position
+    questions, answers = fields["text"].texts, fields["answer"].texts if "answer" in fields else None
+    segment = Segment.build(
+        questions, answers, positions, records, measure, progress=progress, workers=workers
+    )
+    return segment, details.next_position
+
+
+def _collections(model: Measure, fields: Mapping[str, _Texts], folder: Path) -> dict[str, Collection] | None:
+    """None if the model's arrays now have another form than the saved ones."""
+    layout, collections = _layout(model.prepare([])), {}
+    for name, saved in fields.items():
+        if saved.prepared is None or _layout(saved.prepared) != layout:
+            return None
+        with reading(folder):
+            model.check_prepared(saved.prepared)
+        collections[name] = Collection(model, saved.texts, saved.entries, saved.prepared, saved.boilerplate)
+    return collections
 
 
 def describe_index(folder: Path) -> tuple[str, int]:
@@ -130,40 +149,40 @@ def _details(saved: Saved) -> _Details:
     )
 
 
-def _read(saved: Saved, rows_only: bool) -> tuple[_Details, _Rows, Prepared | None]:
+def _read(saved: Saved, rows_only: bool) -> tuple[_Details, np.ndarray, list[str], dict[str, _Texts]]:
     """A rebuild needs only the rows, so it rescues an index whose arrays are damaged."""
-    saved.verify(skipping=[_PREPARED] if rows_only else [])
-    details, rows = _details(saved), _read_rows(saved)
-    require(len(rows.texts) == details.texts, f"it has {len(rows.texts):,} texts, not {details.texts:,}")
-    bounded = np.concatenate([[-1], rows.positions, [details.next_position]])
-    require((bounded[1:] > bounded[:-1]).all(), "its positions are out of order")
-    return details, rows, None if rows_only else _unpack(map_arrays(saved.content / _PREPARED), rows.entries)
-
-
-def _read_rows(saved: Saved) -> _Rows:
-    with (saved.content / _ROWS).open("rb") as file:
-        table: Any
-        if saved.checksums is not None:
-            table = read_parquet(file, batch_size=_ROWS_AT_ONCE).read_all()
-        else:
-            # A file that may be damaged goes to the slower reader, which cannot take this process down.
-            batches = [
-                batch for chunk in parquet_chunks(file, _ROWS, _ROWS_AT_ONCE) for batch in chunk.arrow or ()
-            ]
-            if not batches:
-                return _Rows(np.empty(0, np.int64), np.empty(0, np.int64), [], [])
-            table = Table.from_batches(batches)
+    saved.verify(skipping=[arrays for _, arrays in _FIELDS.values()] if rows_only else [])
+    details, table = _details(saved), _read_table(saved)
 
     def column(name: str, kind: type) -> list[Any]:
-        cells = table[name].to_pylist()
+        cells = [] if table is None else table[name].to_pylist()
         require(set(map(type, cells)) <= {kind}, f"its column `{name}` has a cell of the wrong type")
+        require(len(cells) == details.texts, f"it has {len(cells):,} texts, not {details.texts:,}")
         return cells
 
-    records = column("record", str)
+    positions, records = np.array(column("position", int), np.int64), column("record", str)
+    bounded = np.concatenate([[-1], positions, [details.next_position]])
+    require((bounded[1:] > bounded[:-1]).all(), "its positions are out of order")
     if saved.checksums is None:
         require(all(isinstance(json.loads(record), dict) for record in records if record), "a record is cut")
-    positions, entries = (np.array(column(name, int), np.int64) for name in ("position", "entry"))
-    return _Rows(positions, entries, column("text", str), records)
+
+    fields = {}
+    for name, phrases in {"text": [], **saved.details.get("boilerplate", {})}.items():
+        entry_column, arrays = _FIELDS[name]
+        entries = np.array(column(entry_column, int), np.int64)
+        prepared = None if rows_only else _unpack(map_arrays(saved.content / arrays), entries)
+        fields[name] = _Texts(column(name, str), entries, Boilerplate(frozenset(phrases)), prepared)
+    return details, positions, records, fields
+
+
+def _read_table(saved: Saved) -> Any:
+    with (saved.content / _ROWS).open("rb") as file:
+        if saved.checksums is not None:
+            return read_parquet(file, batch_size=_ROWS_AT_ONCE).read_all()
+        # A file that may be damaged goes to the slower reader, which cannot take this process down.
+        chunks = parquet_chunks(file, _ROWS, _ROWS_AT_ONCE)
+        batches = [batch for chunk in chunks for batch in chunk.arrow or ()]
+        return Table.from_batches(batches) if batches else None
 
 
 def _checked_recipe(recipe: Recipe) -> Recipe:

@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from typing import Any
 
 from samesay.files.table import Table
+from samesay.tabular import Tabular
 from samesay.tasks.classifying import Prediction
 from samesay.tasks.clustering import Clustering
 from samesay.tasks.deduping import Deduplication, Removed, Spared
-from samesay.tasks.searching import Hit
+from samesay.tasks.searching import HitLists
 
 
-def other_columns(table: Table, text: int) -> list[dict[str, Any]]:
-    """Each row without its text, as an index stores it."""
-    key = table.keys[text]
-    return [{name: cell for name, cell in record.items() if name != key} for record in table.records()]
+def other_columns(table: Table, *texts: int) -> list[dict[str, Any]]:
+    """Each row without these columns, as an index stores it."""
+    keys = {table.keys[column] for column in texts}
+    return [{name: cell for name, cell in record.items() if name not in keys} for record in table.records()]
 
 
 def dedupe_report(table: Table, result: Deduplication, keepers: Table, text: int) -> Table:
@@ -62,20 +63,14 @@ def classify_table(table: Table, predictions: Sequence[Prediction]) -> Table:
     )
 
 
-def search_table(queries: Table, results: Sequence[Sequence[Hit]]) -> Table:
+def search_table(queries: Table, results: HitLists) -> Table:
     """Each query's row once for each of its hits, or once with empty cells if it has none."""
-    rows = [(at, rank, hit) for at, hits in enumerate(results) for rank, hit in enumerate(hits or [None], 1)]
-    hits = [hit for _, _, hit in rows]
-    names = dict.fromkeys(name for hit in hits if hit for name in hit.record)
-    return (
-        queries.take(at for at, _, _ in rows)
-        .with_columns(
-            {
-                "rank": [hit and rank for _, rank, hit in rows],
-                "score": [hit and round(hit.score, 4) for hit in hits],
-                "position": [hit and hit.position for hit in hits],
-                "hit": [hit and hit.text for hit in hits],
-            }
-        )
-        .with_columns({f"hit_{name}": [hit and hit.record.get(name) for hit in hits] for name in names})
-    )
+    columns = _rounded(results)
+    return queries.take(columns.pop("query")).with_columns(columns)
+
+
+def _rounded(result: Tabular) -> dict[str, list[Any]]:
+    columns = result.to_columns()
+    for name in columns.keys() & {"score", "confidence"}:
+        columns[name] = [cell and round(cell, 4) for cell in columns[name]]
+    return columns

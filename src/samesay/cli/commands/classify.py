@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from samesay.cli.collections import TextFile, prepare, sheet_option, threshold_option
+from samesay.cli.collections import TextFile, own_words, prepare, sheet_option, threshold_option
 from samesay.cli.console import note, progress_bar, say_json
 from samesay.cli.options import FileOptions, Json, LabelColumn, ModelOptions, Out, TextColumn, column_option
 from samesay.cli.output import TableOutput
@@ -49,7 +49,7 @@ def command(
     if (weight := classifier.model.recipe.get("weight")) is not None:
         note(f"The examples are best told apart with a weight of {weight:g} on meaning.")
     with progress_bar("Preparing and comparing", 2 * len(texts)) as advance:
-        predictions = classifier.predict(texts, threshold=threshold, progress=advance)
+        predictions = classifier.predict(own_words(texts), threshold=threshold, progress=advance)
     output.write(classify_table(table, predictions))
 
     unlabelled = sum(prediction.label is None for prediction in predictions)

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from samesay.cli.collections import chooses_model, load_index, prepare
-from samesay.cli.console import note, say_json
+from samesay.cli.collections import chooses_model, load_index
+from samesay.cli.console import note, progress_bar, say_json
 from samesay.cli.distributing import RayAddress, open_cluster
-from samesay.cli.options import FileOptions, Json, ModelOptions, TextColumn
+from samesay.cli.options import FileOptions, Json, ModelOptions, TextColumn, column_option
 
 
 def command(
@@ -25,6 +25,9 @@ def command(
     ],
     out: Annotated[Path, typer.Option("--out", metavar="FOLDER", help="Where to save the index.")],
     text: TextColumn = None,
+    answer: Annotated[
+        str | None, column_option("--answer", "answers, to search beside --text or alone")
+    ] = None,
     add: Annotated[
         bool, typer.Option("--add", help="Add to the index in FOLDER instead of replacing it.")
     ] = False,
@@ -37,7 +40,8 @@ def command(
     ray: RayAddress = None,
     json: Json = False,
 ) -> None:
-    """Save the texts of a table, with their other columns, for searching."""
+    """Save the questions or answers of a table, with their other columns, for searching."""
+    from samesay.files.columns import find_column
     from samesay.storage.folders import check_destination, only_writer, saved_kind
     from samesay.tasks.index import Index
     from samesay.tasks.stored import KIND
@@ -59,14 +63,25 @@ def command(
                 index = load_index(file, cluster.model, chooses_model(model), cluster)
                 index.remove(remove or [])
             else:
-                table, column, texts = files.read_texts(file, text)
+                if answer is None:
+                    table, column, _ = files.read_texts(file, text)
+                    columns = {"questions": column}
+                else:
+                    table, named = files.read(file, text, answer), {"questions": text, "answers": answer}
+                    columns = {
+                        role: find_column(table, name) for role, name in named.items() if name is not None
+                    }
+                    if len(set(columns.values())) < len(columns):
+                        raise typer.BadParameter("--text and --answer name the same column.")
+                texts = {role: table.texts(column) for role, column in columns.items()}
                 index = (
                     load_index(out, cluster.model, cluster=cluster)
                     if add
                     else Index.build([], cluster.model.load())
                 )
-                collection = prepare(texts, index.model, workers=cluster.workers(index.model))
-                index.add(collection, records=other_columns(table, column))
+                records, workers = other_columns(table, *columns.values()), cluster.workers(index.model)
+                with progress_bar("Reading texts", len(table) * len(texts)) as advance:
+                    index.add(**texts, records=records, progress=advance, workers=workers)
         index.save(out)
     note(f"Saved an index of {len(index):,} texts to {out}.")
     if json:

@@ -1,6 +1,7 @@
 """`samesay score`: two texts, or each pair of a file."""
 
 import math
+import os
 from collections.abc import Generator
 from contextlib import closing
 from functools import partial
@@ -51,6 +52,8 @@ def command(
     from samesay.text import check_text
 
     first, second = check_text(first, "The first text"), check_text(second, "The second text")
+    if os.path.isfile(first) and os.path.isfile(second):  # noqa: PTH113 (Path raises on a long text)
+        note("This scores the two names. For what the files say, run: samesay compare FILE FILE")
     measure = model.load()
     score = measure.score(first, second)
     if json:

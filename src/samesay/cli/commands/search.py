@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from samesay.cli.collections import load_index, threshold_option
+from samesay.cli.collections import WhereOption, filters, load_index, own_words, threshold_option
 from samesay.cli.console import note, progress_bar, say, say_json, show
 from samesay.cli.options import FileOptions, Json, ModelOptions, Out, TextColumn, text_argument
 from samesay.cli.output import TableOutput
@@ -30,6 +30,7 @@ def command(
         typer.Option("-k", "--k", metavar="N", min=1, help="Hits for each query: 10, or 1 with --queries."),
     ] = None,
     threshold: Annotated[float, threshold_option("Leave out hits that score less.")] = 0.0,
+    where: WhereOption = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show the words behind each score.")] = False,
     out: Out = None,
     text: TextColumn = None,
@@ -41,9 +42,10 @@ def command(
     if explain and (queries or out):
         raise typer.BadParameter("--explain goes with one query, and without --out.")
     from samesay.files.table import Table
+    from samesay.tasks.searching import HitLists, Hits
     from samesay.text import check_text
 
-    output = TableOutput(out, [queries], json=json)
+    output, wanted = TableOutput(out, [queries], json=json), filters(where)
     if queries is None:
         texts = [check_text(query, "The query")]
         table = Table.from_columns({"query": texts})
@@ -52,11 +54,10 @@ def command(
         output.check_fits(table)
     index = load_index(folder, model)
     with progress_bar("Searching", len(texts)) as advance:
-        found = index.search(texts, k or (1 if queries else 10), progress=advance)
-    results = [
-        [hit for hit in hits if hit.score >= threshold and asked.strip()]
-        for asked, hits in zip(texts, found, strict=True)
-    ]
+        found = index.search(
+            own_words(texts), k or (1 if queries else 10), threshold=threshold, where=wanted, progress=advance
+        )
+    results = HitLists(hits if asked.strip() else Hits() for asked, hits in zip(texts, found, strict=True))
 
     if queries is None and out is None:
         _print_hits(index, texts[0], results[0], explain, json)
@@ -83,6 +84,8 @@ def _print_hits(index: "Index", query: str, hits: list["Hit"], explain: bool, js
         note("No hits.")
     for hit in hits:
         say(f"{hit.score:.4f}  {printable(hit.text)}  [{hit.position}]")
+        if hit.answer not in (None, hit.text):
+            say(printable(f"        → {hit.answer}"))
         for name, cell in hit.record.items():
             if not is_blank(cell):
                 say(printable(f"        {name}: {as_text(cell)}"))

@@ -1,0 +1,60 @@
+"""The set phrases that open and close a message, in Korean and English."""
+
+from itertools import pairwise
+
+import regex
+
+from samesay.language.sentences import sentence_spans
+
+_GREETING = r"""
+    (?:hi|hello|hey|dear|greetings|good\ (?:morning|afternoon|evening|day))
+    (?:\ (?:there|all|everyone|guys|team|support|customer|service|care|sir|madam|or|folks))*
+    | to\ whom\ it\ may\ concern
+    | 안녕하[세셔]요 | 안녕하십니까 | 반갑습니다 | 실례합니다
+"""
+_CLOSING = r"""
+    (?:many\ )?(?:thanks|thank\ you|thx)(?:\ (?:so|very|much|a\ lot|again|in\ advance))*
+    (?:\ for\ (?:your|the|any)\ (?:help|time|attention|support|assistance))?
+    | (?:(?:best|kind|kindest|warm|warmest)\ )?regards | (?:yours\ )?(?:sincerely|faithfully)
+    | best\ wishes | cheers | have\ a\ (?:nice|good|great)\ (?:day|weekend) | sent\ from\ my\ \w+
+    | (?:(?:항상|늘|미리|정말)\ )?(?:감사합니다|감사드립니다|감사해요|고맙습니다)
+    | 수고\ ?(?:하세요|하십시오|하십니다|많으십니다|많으세요) | 좋은\ 하루\ (?:되세요|보내세요)
+"""
+# These can also be part of a sentence that has a subject, so they count only where they stand alone.
+_ALONE = r"""
+    (?:i\ )?hope\ (?:you(?:\ are|\ re)\ (?:doing\ )?well|this\ \w+\ finds\ you\ well)
+    | (?:i\ )?look(?:ing)?\ forward\ to\ (?:hearing\ from\ you|your\ \w+)
+    | please\ (?:help|advise) | best | dear(?:\ \w+){1,3}
+    | (?:빠른\ )?(?:답변|확인|잘)\ ?부탁\ ?(?:드립니다|드려요|합니다) | 문의\ ?드립니다
+    | (?:\w+\ )?(?:담당자|상담원|고객)님께? | (?:\w+\ ){1,2}(?:드림|올림) | (?:\w+\ ){0,2}\w+\ ?에서\ 보냄
+"""
+_COURTESY = regex.compile(rf"(?x){_GREETING}|{_CLOSING}|{_ALONE}")
+# People leave the stops out: a phrase also ends at a formula, or at a Korean verb that ends a sentence.
+_CUT = regex.compile(
+    rf"""(?xi)
+    \b(?P<formula>{_GREETING}|{_CLOSING})\b\W*+
+    | (?:니다|[어아해세네데에예나가까]요)(?!\w)[^\w\s]*+\s\W*+
+    """
+)
+_WORD = regex.compile(r"\w+")
+
+
+def phrase_spans(text: str) -> list[tuple[int, int]]:
+    """The sentences of a message, cut further so that each greeting or closing stands alone."""
+    spans = []
+    for start, end in sentence_spans(text):
+        cuts = {start, end}
+        for found in _CUT.finditer(text, start, end):
+            cuts |= set(found.span()) if found["formula"] else {found.end()}
+        spans += pairwise(sorted(cuts))
+    return spans
+
+
+def wording(phrase: str) -> str:
+    """The words of a phrase, without regard to case or punctuation."""
+    return " ".join(_WORD.findall(phrase.casefold()))
+
+
+def is_courtesy(words: str) -> bool:
+    """Whether a phrase's `wording` is a formula and nothing else."""
+    return bool(_COURTESY.fullmatch(words))
