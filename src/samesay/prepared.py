@@ -21,6 +21,13 @@ class Ragged:
     def from_lengths(cls, values: np.ndarray, lengths: ArrayLike) -> Self:
         return cls(values, np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)]))
 
+    @classmethod
+    def counting(cls, lengths: np.ndarray, starts: np.ndarray | int = 0) -> Self:
+        """Runs that count up from `starts`."""
+        ends = np.cumsum(lengths, dtype=np.int64)
+        values = np.repeat(starts - (ends - lengths), lengths) + np.arange(ends[-1] if len(ends) else 0)
+        return cls(values, np.concatenate([[0], ends]))
+
     @property
     def lengths(self) -> np.ndarray:
         return np.diff(self.offsets)
@@ -31,11 +38,16 @@ class Ragged:
     def run(self, position: int) -> np.ndarray:
         return self.values[self.offsets[position] : self.offsets[position + 1]]
 
+    def lengths_at(self, positions: np.ndarray) -> np.ndarray:
+        return self.offsets[positions + 1] - self.offsets[positions]
+
+    def rows(self, positions: np.ndarray) -> Self:
+        """Where in `values` the runs at these positions are."""
+        return self.counting(self.lengths_at(positions), self.offsets[positions])
+
     def take(self, positions: np.ndarray) -> Self:
-        starts = self.offsets[positions]
-        lengths = self.offsets[positions + 1] - starts
-        rows = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
-        return self.from_lengths(self.values[rows], lengths)
+        rows = self.rows(positions)
+        return type(self)(self.values[rows.values], rows.offsets)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Checking and normalising users' text, and finding the way back to it."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Set
 from typing import Any
@@ -13,7 +14,8 @@ MAX_MARKS = 5_000
 """Of combining marks in a row, which take time in their number squared to normalise."""
 
 # Zero-width spaces, soft hyphens, direction marks, stray BOMs and control codes: never seen, never meant.
-_INVISIBLE = regex.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff]")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _MARKS = regex.compile(r"\p{M}{2,}")
 # \X alone would count back to the start of a row of flags, at each of them.
 _CLUSTER = regex.compile(r"\p{RI}{2}(?=\p{RI})|\X")
@@ -36,11 +38,8 @@ def check_text(text: Any, where: str = "The text") -> str:
         marks = max(map(len, _MARKS.findall(_INVISIBLE.sub("", text))), default=0)
         if marks > MAX_MARKS:
             raise InputError(f"{where} has {marks:,} combining marks in a row; the limit is {MAX_MARKS:,}.")
-    try:
-        text.encode()
-    except UnicodeEncodeError as error:
-        raise InputError(f"{where} is not valid Unicode at character {error.start}.") from None
-    return str(text)
+    # Half of an emoji, as a text cut short by JavaScript ends, becomes U+FFFD.
+    return _SURROGATE.sub("\ufffd", str(text))
 
 
 def check_texts(texts: Iterable[str], name: str = "texts") -> list[str]:
@@ -48,12 +47,19 @@ def check_texts(texts: Iterable[str], name: str = "texts") -> list[str]:
     unordered = isinstance(texts, Mapping | Set) or hasattr(texts, "columns")
     if isinstance(texts, str | bytes) or unordered or not isinstance(texts, Iterable):
         raise InputError(f"`{name}` must be a sequence of strings, not a {type(texts).__name__}.")
-    return [check_text(text, f"Position {position} of `{name}`") for position, text in enumerate(texts)]
+    # Printable strings have no surrogates, so nearly all texts need no closer look.
+    return [
+        text
+        if type(text) is str and len(text) <= MAX_MARKS and text.isprintable()
+        else check_text(text, f"Position {position} of `{name}`")
+        for position, text in enumerate(texts)
+    ]
 
 
 def normalise(text: str) -> str:
     """Compose characters, drop invisible ones and reduce white space to single inner spaces."""
-    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+    visible = text if text.isprintable() else _INVISIBLE.sub("", text)
+    return " ".join(unicodedata.normalize("NFC", visible).split())
 
 
 def distinct_texts(texts: Iterable[str]) -> tuple[list[str], list[int]]:

@@ -43,7 +43,7 @@ def test_an_index_built_on_a_gpu_opens_on_a_cpu(gpu, toy_folder, tmp_path, recwa
     recwarn.clear()
     opened = samesay.Index.load(tmp_path / "index")
     assert not recwarn
-    assert opened.model.engine.plan.arithmetic.device == "cpu"
+    assert opened.model.reader.encoder.plan.arithmetic.device == "cpu"
     scores = [[hit.score for hit in index.search("a dog runs")] for index in (built, opened)]
     np.testing.assert_allclose(*scores, atol=0.01)
 

@@ -1,12 +1,14 @@
-"""Pair features, with worked values, as plain Python and compiled."""
+"""Pair features, with worked values."""
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samesay.meaning import alignment, compiling
+from samesay.encoders.pooling import unit
+from samesay.meaning import alignment
 from samesay.meaning.features import FEATURES
+from samesay.prepared import Ragged
 
 WORDS = "개가 사람을 사람이 개를 친구와 물었다 Tom Anna the dog bit man and by was , 3".split()
 texts = st.lists(st.sampled_from(WORDS), max_size=7).map(" ".join)
@@ -19,24 +21,29 @@ def features_of(model, left, right):
     )
 
 
-@given(texts, texts)
-def test_compiling_and_exchanging_the_texts_change_nothing(fast, left, right):
-    found = []
-    for allowed in (np.inf, -1):
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(compiling, "_MOST_INTERPRETED_PRODUCTS", allowed)
-            found += [features_of(fast, left, right), features_of(fast, right, left)]
-    assert found[1:] == found[:1] * 3
+@given(st.lists(st.tuples(texts, texts), min_size=1, max_size=5))
+def test_the_other_pairs_and_exchanging_the_texts_change_nothing(fast, pairs):
+    prepared = fast.prepare([text for pair in pairs for text in pair])
+    rows, columns = np.arange(len(prepared)).reshape(-1, 2).T
+    together = fast.features(prepared, prepared, rows, columns)
+    assert together.tolist() == [list(features_of(fast, right, left).values()) for left, right in pairs]
 
 
-@given(st.integers(1, 9), st.integers(1, 9), st.integers(0, 99))
-def test_best_matches_are_the_maxima_of_the_cosine_matrix(height, width, seed):
-    vectors = np.random.default_rng(seed).integers(-127, 128, (height + width, 24)).astype(np.int8)
-    units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-    cosines = units[:height] @ units[height:].T
-    best, partner = alignment.best_matches(vectors[:height], vectors[height:])
-    np.testing.assert_allclose(best, [*cosines.max(axis=1), *cosines.max(axis=0)], atol=1e-12)
-    assert partner.tolist() == [*cosines.argmax(axis=1) + height, *cosines.argmax(axis=0)]
+@given(st.lists(st.integers(1, 30), min_size=2, max_size=6), st.integers(0, 99))
+def test_best_matches_are_the_maxima_of_the_cosine_matrix(lengths, seed):
+    vectors = np.random.default_rng(seed).integers(-127, 128, (sum(lengths), 24)).astype(np.int8)
+    pieces, units = (Ragged.from_lengths(values, lengths) for values in (vectors, unit(vectors * 1.0)))
+    rows = np.arange(len(lengths) - 1)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(alignment, "_CELLS_AT_ONCE", 200)
+        patch.setattr(alignment, "_LEAST_ROWS_AT_ONCE", 3)
+        ours, theirs = alignment.align(pieces, pieces, rows, rows + 1)
+    for row in rows:
+        cosines = units.run(row) @ units.run(row + 1).T
+        for side, other, axis in ((ours, theirs, 1), (theirs, ours, 0)):
+            own = side.pairs == row
+            np.testing.assert_allclose(side.best[own], cosines.max(axis), atol=1e-6)
+            assert side.partner[own].tolist() == (cosines.argmax(axis) + other.offsets[row]).tolist()
 
 
 @pytest.mark.parametrize(

@@ -97,6 +97,10 @@ def test_different_unknown_tokens_do_not_match(fast):
     assert fast.score("I want 𓀀", "I want 𓀁") < fast.score("I want 𓀀", "I want 𓀀.")
 
 
+def test_half_an_emoji_reads_as_the_replacement_character(fast):
+    assert fast.score(["좋아요 \ud83d", "ok"], ["좋아요 \ufffd", "ok"]).tolist() == [1, 1]
+
+
 def test_missing_cells_name_their_position(fast):
     with pytest.raises(samesay.InputError, match="Position 1"):
         fast.encode(["택배 조회", float("nan"), None, "nan"])

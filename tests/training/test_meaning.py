@@ -4,6 +4,7 @@ import json
 import random
 import shutil
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -44,14 +45,15 @@ def encoder(toy_folder):
 def test_the_engine_runs_what_was_trained(toy_folder, monkeypatch, settings):
     import torch
 
-    monkeypatch.setattr("samesay.training.adapting.quickest_dtype", lambda: torch.float32)
+    monkeypatch.setattr("samesay.training.transformer.quickest_dtype", lambda: torch.float32)
     start, pairs = find_model(str(toy_folder(**settings))), list(map(Pair, *toy_pairs(20)))
     pairs.append(Pair("the dog bit the man , a cat", "a man saw the dog", 1))
     learner = AdaptedEncoder(start.spec, start.adapter, texts_of(pairs))
     with torch.no_grad():
         for parameter in learner.trained().values():
             parameter += 0.05 * torch.randn_like(parameter)
-    model = start_model("toy", MeaningModel(start.spec, learner.adapter(), start.head), precision="fp32")
+    head = replace(start.head, blend=np.array([0.45, 0.45, 0, 0, 0.1]))
+    model = start_model("toy", MeaningModel(start.spec, learner.adapter(), head), precision="fp32")
     scores = model.score([pair.left for pair in pairs], [pair.right for pair in pairs])
     np.testing.assert_allclose(scores, learner.predict(pairs).clip(0), atol=0.005)
 

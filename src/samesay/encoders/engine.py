@@ -1,8 +1,6 @@
-"""Running an encoder over many texts."""
+"""Running a transformer over many texts."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,11 +8,14 @@ import numpy as np
 from samesay.encoders.feeding import Feeder
 from samesay.encoders.plan import GraphPlan
 from samesay.encoders.pooling import Pooler, unit
+from samesay.encoders.protocol import Encoded, Encoder
 from samesay.encoders.runtime import require_gpu
 from samesay.encoders.session import open_sessions
-from samesay.encoders.tokens import Pieces, Splitter
+from samesay.encoders.tokens import Splitter
+from samesay.encoders.windows import Windows
 from samesay.errors import ModelError
 from samesay.parallel import map_threads, thread_count
+from samesay.prepared import Ragged
 
 # Enough to spread the cost of reading the weights, while the activations still fit the cache.
 _CPU_BATCH_TOKENS = 768
@@ -22,27 +23,10 @@ _CPU_BATCH_TOKENS = 768
 _GPU_BATCH_TOKENS, _GPU_BATCH_LENGTHS = 16_384, 8
 # While the GPU runs one thread's batch, the others gather and pool theirs.
 _GPU_STREAMS = 4
+_FEWEST_TOKENS_FOR_THREADS = 24
 
 
-@dataclass(frozen=True)
-class Encoded:
-    pieces: list[Pieces]
-    sentences: np.ndarray
-    """A unit vector for each text."""
-
-    tokens: np.ndarray
-    """A row for each piece, text after text."""
-
-
-@dataclass(frozen=True, slots=True)
-class _Window:
-    ids: list[int]
-    text: int
-    opening: int
-    first_row: int
-
-
-class Engine:
+class Engine(Encoder):
     def __init__(self, plan: GraphPlan, threads: int | None = None) -> None:
         self.plan, self._requested_threads = plan, threads
         self.threads = thread_count(threads)
@@ -55,69 +39,55 @@ class Engine:
         self.splitter = Splitter(spec, self.threads)
         self._feeder, self._pooler = Feeder(spec), Pooler(spec)
         self._sessions = open_sessions(plan, self.splitter, 1 if on_gpu else self.threads)
-        self.sentence_width = self._pooler.width
+        self.identity, self.pooling, self.precision = (
+            plan.identity,
+            spec.pooling[0],
+            plan.arithmetic.precision,
+        )
         readout = plan.adapter.readout
         self._token_width = spec.width if readout is None else len(readout[1])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.plan, self._requested_threads)
 
-    def encode(self, texts: Sequence[str], progress: Callable[[int], None]) -> Encoded:
+    def encode(self, ids: Ragged, opening: list[int], progress: Callable[[int], None]) -> Encoded:
         """A text longer than the window gets the mean of its windows' vectors, and all of their tokens."""
-        return self.encode_pieces(self.splitter.split(texts), progress)
+        windows = Windows.cut(ids, opening, self.splitter.closing, self.plan.spec.window)
+        pooled = np.empty((len(windows), self._pooler.width), np.float32)
+        tokens = np.empty((len(ids.values), self._token_width), np.float32)
 
-    def encode_pieces(self, split: list[Pieces], progress: Callable[[int], None]) -> Encoded:
-        closing = len(self.splitter.closing)
-        windows, windows_left, rows = [], [], 0
-        for text, pieces in enumerate(split):
-            inputs = self.splitter.windows(pieces)
-            windows_left.append(len(inputs))
-            for ids in inputs:
-                windows.append(_Window(ids, text, len(pieces.opening), rows))
-                rows += len(ids) - len(pieces.opening) - closing
+        def run(batch: np.ndarray) -> int:
+            groups = np.split(batch, np.flatnonzero(np.diff(windows.lengths[batch])) + 1)
+            inputs, places = zip(*map(windows.inputs, groups), strict=True)
+            outputs, start = self._sessions.run(self._feeder(inputs)), 0
+            for group, fed, own in zip(groups, inputs, places, strict=True):
+                last, vectors = (
+                    output[start : start + fed.size].reshape(*fed.shape, -1) for output in outputs
+                )
+                pooled[group] = self._pooler(last, len(opening))
+                tokens[own] = vectors[:, len(opening) : len(opening) + own.shape[1]]
+                start += fed.size
+            return int(windows.is_first[batch].sum())
 
-        sentences = np.zeros((len(split), self.sentence_width), np.float32)
-        tokens = np.empty((rows, self._token_width), np.float32)
-        batches = self._batches(windows)
-        for batch, results in zip(batches, map_threads(self._run, batches, self._streams), strict=True):
-            finished = 0
-            for window, (vector, states) in zip(batch, results, strict=True):
-                sentences[window.text] += vector
-                tokens[window.first_row : window.first_row + len(states)] = states
-                windows_left[window.text] -= 1
-                finished += not windows_left[window.text]
+        for finished in map_threads(run, self._batches(windows.lengths), self._streams):
             progress(finished)
+        sentences = np.add.reduceat(pooled, np.flatnonzero(windows.is_first)) if len(pooled) else pooled
         if not np.isfinite(sentences).all():
             raise ModelError(
-                f"In {self.plan.arithmetic.precision}, {self.plan.spec.source} gives values that are not "
+                f"In {self.precision}, {self.plan.spec.source} gives values that are not "
                 "numbers. Its weights are damaged, or need the precision fp32."
             )
-        return Encoded(split, unit(sentences), tokens)
+        if self.plan.adapter.readout is None:
+            return Encoded(unit(sentences), tokens, np.ones(len(tokens), np.float32))
+        return Encoded(unit(sentences), tokens[:, :-1], np.logaddexp(0, tokens[:, -1]) + 1e-6)
 
-    def _batches(self, windows: list[_Window]) -> list[list[_Window]]:
+    def _batches(self, lengths: np.ndarray) -> list[np.ndarray]:
         """Batches of like lengths and even size, as many for one thread as for another."""
-        windows = sorted(windows, key=_shape)
-        lengths = np.array([len(window.ids) for window in windows])
+        order = np.argsort(lengths, kind="stable")
+        lengths = lengths[order]
         count = -(-lengths.sum() // (self._batch_tokens * self._streams)) * self._streams
+        # A few short texts are read sooner than threads are started.
+        count = count if lengths.sum() > _FEWEST_TOKENS_FOR_THREADS else 1
         shares = (lengths.cumsum() - lengths / 2) * count // max(lengths.sum(), 1)
-        numbers = iter((shares + lengths // self._batch_lengths).tolist())
-        return [list(batch) for _, batch in groupby(windows, lambda _: next(numbers))]
-
-    def _run(self, windows: list[_Window]) -> list[tuple[np.ndarray, np.ndarray]]:
-        """Each window's pooled vector, and the rows of its own pieces."""
-        alike = [list(group) for _, group in groupby(windows, _shape)]
-        groups = [np.array([window.ids for window in group]) for group in alike]
-        outputs = self._sessions.run(self._feeder(groups))
-
-        results: list[tuple[np.ndarray, np.ndarray]] = []
-        start, closing = 0, len(self.splitter.closing)
-        for (first, *_), ids in zip(alike, groups, strict=True):
-            last, tokens = (output[start : start + ids.size].reshape(*ids.shape, -1) for output in outputs)
-            own = tokens[:, first.opening : ids.shape[1] - closing]
-            results += zip(self._pooler(last, first.opening), own, strict=True)
-            start += ids.size
-        return results
-
-
-def _shape(window: _Window) -> tuple[int, int]:
-    return len(window.ids), window.opening
+        cuts = np.flatnonzero(np.diff(shares + lengths // self._batch_lengths)) + 1
+        return np.split(order, cuts) if len(order) else []

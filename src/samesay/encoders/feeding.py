@@ -18,21 +18,20 @@ Feed = dict[str, Any]
 
 class Feeder:
     def __init__(self, spec: EncoderSpec) -> None:
-        weights = Weights(spec.weights)
-        # Most of a multilingual model is this table, and a text needs only a few rows of it.
-        self._words = weights.mapped(WORD_EMBEDDINGS)
+        # The embeddings stay on disk: they are most of a model, and a text needs only a few rows.
+        self._weights = weights = Weights(spec.weights)
         positions = weights["embeddings.position_embeddings.weight"][spec.first_position :]
         self._positions = positions + weights["embeddings.token_type_embeddings.weight"][0]
         self._heads = spec.heads
 
     def __call__(self, groups: Sequence[np.ndarray]) -> Feed:
         """Each group holds ids in shape (windows, length). Tokens keep their order."""
-        embedded = np.empty((sum(ids.size for ids in groups), self._words.shape[1]), np.float32)
+        embedded = np.empty((sum(ids.size for ids in groups), self._positions.shape[1]), np.float32)
         places, start = [], 0
         for ids in groups:
             stop = start + ids.size
             own = embedded[start:stop].reshape(*ids.shape, -1)
-            np.add(self._words[ids], self._positions[: ids.shape[1]], out=own)
+            np.add(self._weights.rows(WORD_EMBEDDINGS, ids), self._positions[: ids.shape[1]], out=own)
             by_token = np.arange(start * self._heads, stop * self._heads).reshape(*ids.shape, -1)
             places.append(by_token.transpose(0, 2, 1).copy())
             start = stop

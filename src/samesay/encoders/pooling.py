@@ -10,6 +10,11 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.sqrt(np.einsum("...i,...i", vectors, vectors)), 1e-12)[..., None]
 
 
+def unpooled(spec: EncoderSpec, opening: int) -> int:
+    """How many of a window's first tokens are left out. An opening of one token has no prompt."""
+    return opening if opening > 1 and not spec.pool_prompt else 0
+
+
 class Pooler:
     def __init__(self, spec: EncoderSpec) -> None:
         self._spec = spec
@@ -18,7 +23,7 @@ class Pooler:
 
     def __call__(self, states: np.ndarray, opening: int) -> np.ndarray:
         """Pool `states` of shape (windows, length, width), whose first `opening` tokens hold any prompt."""
-        skipped = opening if self._spec.prompt and not self._spec.pool_prompt else 0
+        skipped = unpooled(self._spec, opening)
         vectors = np.concatenate([_pool(mode, states, skipped) for mode in self._spec.pooling], axis=1)
         for dense, weights in zip(self._spec.after_pooling, self._layers, strict=True):
             if dense is None or weights is None:
@@ -30,7 +35,7 @@ class Pooler:
                 vectors += weights["linear.bias"]
             if dense.activation == "Tanh":
                 vectors = np.tanh(vectors)
-        return vectors
+        return vectors[:, : self._spec.truncated_width]
 
 
 def _pool(mode: str, states: np.ndarray, skipped: int) -> np.ndarray:

@@ -41,8 +41,8 @@ class Dense:
 
 
 @dataclass(frozen=True)
-class EncoderSpec:
-    """All that is needed to run an encoder, with every file already on disk."""
+class Vocabulary:
+    """What every kind of encoder has, with every file already on disk."""
 
     source: Source
     identity: str
@@ -54,6 +54,16 @@ class EncoderSpec:
     vocabulary: int
     """How many tokens have an embedding."""
 
+    lower_case: bool
+    prompt: str
+    role_prompts: dict[str, str]
+    """For `query` and `passage`, where the encoder was trained with a prompt for either."""
+
+
+@dataclass(frozen=True)
+class EncoderSpec(Vocabulary):
+    """A transformer."""
+
     layers: int
     width: int
     heads: int
@@ -61,12 +71,13 @@ class EncoderSpec:
     epsilon: float
     first_position: int
     window: int
-    lower_case: bool
-    prompt: str
     pooling: tuple[str, ...]
     pool_prompt: bool
     after_pooling: tuple[Dense | None, ...]
     """Dense layers, with None where the vector is normalised."""
+
+    truncated_width: int | None
+    """How much of the pooled vector is kept, where the model was trained to put the most first."""
 
 
 def read_spec(source: Source) -> EncoderSpec:
@@ -78,6 +89,16 @@ def _optional(
     settings: dict[str, Any], name: str, kind: type[Value], default: Value, *bounds: float
 ) -> Value:
     return default if settings.get(name) is None else field(settings, name, kind, *bounds)
+
+
+def _role_prompts(prompts: dict[str, Any]) -> dict[str, str]:
+    """By the names, and in the order, that sentence-transformers looks for."""
+    names = {"query": ("query",), "passage": ("document", "passage", "corpus")}
+    found = {
+        role: next((field(prompts, name, str) for name in candidates if prompts.get(name)), "")
+        for role, candidates in names.items()
+    }
+    return found if any(found.values()) else {}
 
 
 class _Reader:
@@ -143,9 +164,11 @@ class _Reader:
             window=int(min(window, positions - first_position)),
             lower_case=_optional(limits, "do_lower_case", bool, False),
             prompt=field(field(prompts, "prompts", dict), prompt_name, str) if prompt_name else "",
+            role_prompts=_role_prompts(_optional(prompts, "prompts", dict, {})),
             pooling=modes,
             pool_prompt=_optional(pooling, "include_prompt", bool, True),
             after_pooling=after_pooling,
+            truncated_width=_optional(prompts, "truncate_dim", int, 0, 1) or None,
         )
 
     def _check_plain(self) -> None:

@@ -9,6 +9,13 @@ from samesay.storage.arrays import map_arrays, require_finite
 from samesay.storage.folders import reading
 
 WORD_EMBEDDINGS = "embeddings.word_embeddings.weight"
+SCALES = ".row_scales"
+
+
+def as_bytes(name: str, matrix: np.ndarray) -> dict[str, np.ndarray]:
+    """The arrays from which `Weights` reads `matrix` back, at a quarter of its size."""
+    scales = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / 127
+    return {name: np.rint(matrix / scales[:, None]).astype(np.int8), name + SCALES: scales.astype(np.float32)}
 
 
 class Weights:
@@ -29,15 +36,22 @@ class Weights:
         return name in self._arrays
 
     def __getitem__(self, name: str) -> np.ndarray:
-        array = self.mapped(name).astype(np.float32)
+        array = self.rows(name, slice(None))
         with reading(self._path):
             require_finite({name: array})
         return array
 
+    def rows(self, name: str, chosen: np.ndarray | slice) -> np.ndarray:
+        """Some rows in float32. An array of bytes has a scale for each row."""
+        rows = self.mapped(name)[chosen].astype(np.float32)
+        return rows * self._arrays[name + SCALES][chosen][..., None] if name + SCALES in self else rows
+
     def check_shape(self, name: str, *sizes: int | None) -> tuple[int, ...]:
         """The shape of an array that must have these sizes, where None is any."""
         array = self.mapped(name)
-        if array.dtype.kind in "iub":
+        if name + SCALES in self:
+            self.check_shape(name + SCALES, len(array))
+        elif array.dtype.kind in "iub":
             raise ModelError(
                 f"{self._path} holds {name} as {array.dtype}. Use the model's unquantised weights."
             )

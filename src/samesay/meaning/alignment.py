@@ -1,128 +1,99 @@
-"""Matching the pieces of two texts. Memory grows with their lengths, not with the product of them."""
+"""Matching the pieces of pairs of texts. Memory grows with their lengths, not with the product of them.
+
+Sums of products of bytes are exact in float32, so no result depends on the batch or on the BLAS.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from samesay.language.roles import STEM_SHIFT
-from samesay.meaning import order
-from samesay.meaning.compiling import Kernel, loop, vector_loop
-from samesay.meaning.order import few, find_anchors, order_features
+from samesay.prepared import Ragged
 
-FEATURES = (
-    "sentence",  # The cosine of the sentence vectors.
-    "alignment",  # The weighted mean of each piece's best cosine, averaged over both directions.
-    "coverage",  # The lower of those two directions.
-    "shared",  # The share of words whose anchor has the same stem.
-    "worst",  # The most that one piece takes from the alignment.
-    "drift",  # How far apart the vectors of the same word are, on average: its context has changed.
-    "worst_drift",
-    "unshared",  # How many words have no anchor with the same stem.
-    *order.FEATURES,
-)
-_FIRST_OF_ORDER = len(FEATURES) - len(order.FEATURES)
-
-Texts = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
-"""Sentence vectors, offsets, and the vectors, weights and word tags of the pieces."""
+# Pairs are padded to multiples of this, and those of one shape are multiplied in one call.
+_LENGTH_STEP = 8
+_CELLS_AT_ONCE = 1 << 17
+_LEAST_ROWS_AT_ONCE = 128
 
 
-def best_matches(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each piece of `left`, then of `right`: its best cosine in the other text, and with which piece."""
-    return _BEST_MATCHES.ready_for(len(left) * right.size)(left, right)
+@dataclass(frozen=True)
+class Side:
+    """The pieces of one side of some pairs, pair after pair."""
+
+    rows: np.ndarray
+    """Where each piece is in its `Prepared`."""
+
+    offsets: np.ndarray
+    pairs: np.ndarray
+    """Which pair each piece is in."""
+
+    best: np.ndarray
+    """Each piece's best cosine on the other side."""
+
+    partner: np.ndarray
+    """The piece of the other side that gives it."""
+
+    @classmethod
+    def unmatched(cls, pieces: Ragged, texts: np.ndarray) -> "Side":
+        found = pieces.rows(texts)
+        pairs = np.repeat(np.arange(len(texts)), found.lengths)
+        return cls(found.values, found.offsets, pairs, np.empty(len(pairs)), np.empty(len(pairs), np.int64))
+
+    def total(self, pieces: np.ndarray | slice, values: np.ndarray | None = None) -> np.ndarray:
+        """For each pair, the sum of `values` over `pieces`, or how many of those it has."""
+        return np.bincount(self.pairs[pieces], values, len(self.offsets) - 1)
+
+    def most(self, pieces: np.ndarray | slice, values: np.ndarray) -> np.ndarray:
+        """For each pair, the largest of `values` over `pieces`, and at least 0."""
+        found = np.zeros(len(self.offsets) - 1)
+        np.maximum.at(found, self.pairs[pieces], values)
+        return found
 
 
-def same_words(
-    left_tags: np.ndarray, right_tags: np.ndarray, best: np.ndarray, partner: np.ndarray
-) -> np.ndarray:
-    """The anchors that join words of one stem, as pieces numbered like those of `best_matches`."""
-    anchors, _ = _ANCHORS.ready_for(len(left_tags) * len(right_tags))(left_tags, right_tags, best, partner)
-    same = left_tags[anchors[:, 0]] >> STEM_SHIFT == right_tags[anchors[:, 1]] >> STEM_SHIFT
-    return anchors[same] + [0, len(left_tags)]
+def align(left: Ragged, right: Ragged, rows: np.ndarray, columns: np.ndarray) -> tuple[Side, Side]:
+    """Match each piece of `left[rows[k]]` in `right[columns[k]]`, and the other way. None may be empty."""
+    sides = ours, theirs = Side.unmatched(left, rows), Side.unmatched(right, columns)
+    heights, widths = (-(-np.diff(side.offsets) // _LENGTH_STEP) * _LENGTH_STEP for side in sides)
+    shapes = heights << 32 | widths
+    order = np.argsort(shapes, kind="stable")
+    for alike in np.split(order, np.flatnonzero(np.diff(shapes[order])) + 1) if len(order) else ():
+        height, width = heights[alike[0]], widths[alike[0]]
+        step = _CELLS_AT_ONCE // (height * width) + 1
+        for start in range(0, len(alike), step):
+            pairs = alike[start : start + step]
+            our_block, their_block = _Block(left, ours, pairs, height), _Block(right, theirs, pairs, width)
+            our_block.match(their_block)
+            their_block.match(our_block)
+    return sides
 
 
-@vector_loop
-def _dot(left: np.ndarray, right: np.ndarray) -> np.float64:
-    # Sums of products of bytes are exact in float32, so their order changes nothing.
-    total = np.float32(0)
-    for place in range(len(left)):
-        total += np.float32(left[place]) * np.float32(right[place])
-    return np.float64(total)
+def cosines(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """Row by row."""
+    left, right = left.astype(np.float32), right.astype(np.float32)
+    return np.einsum("pw,pw->p", left, right) * (_inverse_lengths(left) * _inverse_lengths(right))
 
 
-@loop
-def _cosine(left: np.ndarray, right: np.ndarray) -> float:
-    return _dot(left, right) / max(np.sqrt(_dot(left, left) * _dot(right, right)), 1e-12)
+def _inverse_lengths(vectors: np.ndarray) -> np.ndarray:
+    return 1 / np.sqrt(np.einsum("...w,...w", vectors, vectors) + np.float32(1e-24))
 
 
-@loop
-def _best_matches(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    count = len(left)
-    vectors = np.empty((count + len(right), left.shape[1]), np.float32)
-    inverse = np.empty(len(vectors))
-    for piece in range(len(vectors)):
-        source = left[piece] if piece < count else right[piece - count]
-        for place in range(len(source)):
-            vectors[piece, place] = source[place]
-        inverse[piece] = 1 / max(np.sqrt(_dot(vectors[piece], vectors[piece])), 1e-12)
-    best = np.full(len(vectors), -2.0)
-    partner = np.zeros(len(vectors), np.int64)
-    products = np.empty(len(vectors))
-    for ours in range(count):
-        for theirs in range(count, len(vectors)):
-            products[theirs] = _dot(vectors[ours], vectors[theirs])
-        # Arithmetic in place of branches, which the CPU could not predict, halves the time.
-        most, choice = -2.0, 0
-        for theirs in range(np.uint64(count), np.uint64(len(vectors))):
-            cosine = inverse[ours] * inverse[theirs] * products[theirs]
-            choice += (cosine > most) * (np.int64(theirs) - choice)
-            partner[theirs] = max(partner[theirs], (cosine > best[theirs]) * ours)
-            most, best[theirs] = max(most, cosine), max(best[theirs], cosine)
-        best[ours], partner[ours] = most, choice
-    return best, partner
+class _Block:
+    """One side of pairs of one shape, padded with copies of each text's last piece."""
 
+    def __init__(self, pieces: Ragged, side: Side, pairs: np.ndarray, length: int) -> None:
+        self.side = side
+        self.places = np.minimum(
+            side.offsets[pairs, None] + np.arange(length), side.offsets[pairs + 1, None] - 1
+        )
+        self.vectors = pieces.values.take(side.rows[self.places], axis=0).astype(np.float32)
+        self.inverse = _inverse_lengths(self.vectors)
 
-@loop
-def _recall(best: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
-    """The weighted mean of `best`, and the largest weighted shortfall of one piece."""
-    total = matched = worst = 0.0
-    for piece in range(len(best)):
-        weight = weights[piece] / 255
-        total, matched = total + weight, matched + weight * best[piece]
-        worst = max(worst, weight * (1 - best[piece]))
-    return matched / total, worst
-
-
-def _pair_features(left: Texts, right: Texts, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """A row of `FEATURES` for each pair: the same with the texts exchanged, and 0 if one has no pieces."""
-    features = np.zeros((len(rows), len(FEATURES)), np.float32)
-    for pair in range(len(rows)):
-        row, column, out = rows[pair], columns[pair], features[pair]
-        ours, theirs = slice(left[1][row], left[1][row + 1]), slice(right[1][column], right[1][column + 1])
-        our_vectors, our_tags = left[2][ours], left[4][ours]
-        their_vectors, their_tags = right[2][theirs], right[4][theirs]
-        if not len(our_tags) or not len(their_tags):
-            continue
-        best, partner = _best_matches(our_vectors, their_vectors)
-        our_recall, our_worst = _recall(best[: len(our_tags)], left[3][ours])
-        their_recall, their_worst = _recall(best[len(our_tags) :], right[3][theirs])
-
-        anchors, words = find_anchors(our_tags, their_tags, best, partner)
-        shared, drift, worst_drift = 0, 0.0, 0.0
-        for k in range(len(anchors)):
-            if our_tags[anchors[k, 0]] >> STEM_SHIFT == their_tags[anchors[k, 1]] >> STEM_SHIFT:
-                gap = max(1 - _cosine(our_vectors[anchors[k, 0]], their_vectors[anchors[k, 1]]), 0.0)
-                shared, drift, worst_drift = shared + 1, drift + gap, max(worst_drift, gap)
-
-        out[0] = _cosine(left[0][row], right[0][column])
-        out[1] = (our_recall + their_recall) / 2
-        out[2] = min(our_recall, their_recall)
-        out[3] = 2 * shared / max(words, 1)
-        out[4] = max(our_worst, their_worst)
-        out[5] = np.sqrt(drift / max(shared, 1))
-        out[6] = np.sqrt(worst_drift)
-        out[7] = few((words - 2 * shared) / 4)
-        for place, value in enumerate(order_features(anchors, our_tags, their_tags, words)):
-            out[_FIRST_OF_ORDER + place] = value
-    return features
-
-
-_BEST_MATCHES, _ANCHORS = Kernel(_best_matches), Kernel(find_anchors)
-PAIR_FEATURES = Kernel(_pair_features)
+    def match(self, other: "_Block") -> None:
+        step = max(_CELLS_AT_ONCE // other.places.shape[1], _LEAST_ROWS_AT_ONCE)
+        for start in range(0, self.places.shape[1], step):
+            band = np.s_[:, start : start + step]
+            products = self.vectors[band] @ other.vectors.transpose(0, 2, 1)
+            products *= other.inverse[:, None]
+            chosen, places = products.argmax(axis=2), self.places[band]
+            best = products.reshape(-1, products.shape[2])[np.arange(chosen.size), chosen.ravel()]
+            self.side.best[places] = best.reshape(chosen.shape) * self.inverse[band]
+            self.side.partner[places] = np.minimum(other.places[:, :1] + chosen, other.places[:, -1:])

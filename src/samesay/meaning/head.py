@@ -6,9 +6,19 @@ from typing import Any, Self
 
 import numpy as np
 
-from samesay.meaning.features import FEATURES, PENALTIES, TRIGGERS
+from samesay.meaning.features import DIRECTED, FEATURES, PENALTIES, TRIGGERS
 
-BLENDED = ("sentence", "alignment", "coverage", "shared")
+BLENDED = ("sentence", "alignment", "coverage", "shared", "lexical")
+_BLENDED = [FEATURES.index(feature) for feature in BLENDED]
+_BREVITY, _CONFLICTS = (
+    FEATURES.index("brevity"),
+    [FEATURES.index(name) for name in ("numbers", "contradiction")],
+)
+_UNSQUEEZED = 0.6
+NEVER = -1000.0
+"""The log odds of a penalty that a head does not have."""
+
+UNFITTED_RELEVANCE = np.array([2.5, 2.5, 2.5, -3.0])
 
 
 @dataclass(frozen=True)
@@ -27,45 +37,63 @@ class Head:
     output: np.ndarray
     """From the hidden units, and a constant, to the log odds of each penalty."""
 
+    directed: np.ndarray
+    """For `relevance`: the weights of `DIRECTED`, and a constant, in the log odds of an answer."""
+
+    ceiling: np.ndarray
+    """The most that two texts can score if an amount was changed or they contradict each other."""
+
     @classmethod
     def plain(cls, alpha: float) -> Self:
         """The paper's equation 10: no calibration and no penalties."""
-        never = np.full((1, len(PENALTIES)), -1000.0)
-        return cls(
-            np.array([alpha, 1 - alpha, 0, 0]), np.array([0.0, 1.0]), np.zeros((len(FEATURES) + 1, 0)), never
-        )
+        never = np.full((1, len(PENALTIES)), NEVER)
+        blend, hidden = np.array([alpha, 1 - alpha, 0, 0, 0]), np.zeros((len(FEATURES) + 1, 0))
+        return cls(blend, np.array([0.0, 1.0]), hidden, never, UNFITTED_RELEVANCE, np.array(1.0))
 
     @classmethod
     def from_json(cls, values: Mapping[str, Any]) -> Self:
         head = cls(*(np.array(values[field.name], np.float64) for field in fields(cls)))
-        head.score(np.zeros((1, len(FEATURES))))  # Fails now, rather than later, on a wrong shape.
+        # These fail now, rather than later, on a wrong shape.
+        head.score(np.ones((1, len(FEATURES))))
+        head.relevance(np.ones((1, len(DIRECTED))))
         return head
 
     def to_json(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name).tolist() for field in fields(self)}
 
     def score(self, features: np.ndarray) -> np.ndarray:
-        return self._calibrated(
-            features[:, : len(BLENDED)] @ self.blend * (1 - self.penalties(features)).prod(axis=1)
-        )
+        blended = features[:, _BLENDED] @ self.blend * (1 - self.penalties(features)).prod(axis=1)
+        return self._under_ceiling(self._calibrated(blended), features)
+
+    def relevance(self, features: np.ndarray) -> np.ndarray:
+        return _logistic(features @ self.directed[:-1] + self.directed[-1])
 
     def _calibrated(self, blended: np.ndarray) -> np.ndarray:
         return np.interp(blended, np.linspace(0, 1, len(self.calibration)), self.calibration)
 
     def penalties(self, features: np.ndarray) -> np.ndarray:
-        penalties = features[:, TRIGGERS].astype(np.float64)
-        due = penalties.any(axis=1)
-        inputs = features[due]
-        inputs[:, TRIGGERS] = penalties[due] > 0  # The network knows them only unfaded.
-        hidden = np.tanh(inputs @ self.hidden[:-1] + self.hidden[-1])
-        penalties[due] *= (1 + np.tanh((hidden @ self.output[:-1] + self.output[-1]) / 2)) / 2
-        return penalties
+        hidden = np.tanh(features @ self.hidden[:-1] + self.hidden[-1])
+        sizes = _logistic(hidden @ self.output[:-1] + self.output[-1])
+        return sizes * features[:, TRIGGERS] * features[:, _BREVITY, None]
+
+    def _under_ceiling(self, scores: np.ndarray, features: np.ndarray) -> np.ndarray:
+        """High scores of texts in conflict are squeezed, and so keep their order."""
+        squeezed = np.interp(scores, [0, _UNSQUEEZED, 1], [0, _UNSQUEEZED, self.ceiling])
+        return np.where(features[:, _CONFLICTS].any(axis=1), squeezed, scores)
 
     def parts(self, features: np.ndarray) -> dict[str, float]:
         """Named terms that add up to the score of the one pair in `features`."""
-        terms = features[0, : len(BLENDED)] * self.blend
+        terms = features[0, _BLENDED] * self.blend
         penalties = self.penalties(features)[0]
         scores = self._calibrated(terms.sum() * np.cumprod([1, *(1 - penalties)]))
-        sentence = scores[0] * terms[0] / terms.sum() if scores[0] else 0.0
-        costs = {name: cost for name, cost in zip(PENALTIES, np.diff(scores), strict=True) if cost}
-        return {"sentence": sentence, "alignment": scores[0] - sentence, **costs}
+        sentence, lexical = scores[0] * terms[[0, -1]] / terms.sum() if scores[0] else (0.0, 0.0)
+        costs = dict(zip(PENALTIES, np.diff(scores), strict=True))
+        squeezed = self._under_ceiling(scores[-1:], features)[0] - scores[-1]
+        costs["numbers" if features[0, _CONFLICTS[0]] else "contradiction"] += squeezed
+        costs = {name: cost for name, cost in costs.items() if cost}
+        spelling = {"spelling": lexical} if self.blend[-1] else {}
+        return {"sentence": sentence, "alignment": scores[0] - sentence - lexical, **spelling, **costs}
+
+
+def _logistic(log_odds: np.ndarray) -> np.ndarray:
+    return (1 + np.tanh(log_odds / 2)) / 2

@@ -1,17 +1,17 @@
 """The hybrid measure: a sentence score blended with word-to-word alignment."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
-from itertools import islice
 
 import numpy as np
 
-from samesay.encoders.engine import Engine
 from samesay.encoders.pooling import unit
-from samesay.meaning.features import VERSION, Cues, describe, pair_features, read_cues
+from samesay.meaning.features import pair_features
+from samesay.meaning.folding import traced
 from samesay.meaning.head import Head
 from samesay.meaning.links import link_words
+from samesay.meaning.reading import Reader
 from samesay.measure import Evidence, Measure, Progress, Role, Thresholds, check_aligned, ignore_progress
 from samesay.parallel import runs_within
 from samesay.prepared import Prepared
@@ -22,27 +22,38 @@ _CHARACTERS_AT_ONCE = 250_000
 
 
 class Hybrid(Measure):
-    def __init__(self, name: str, engine: Engine, head: Head) -> None:
-        plan = engine.plan
-        self.name, self.engine, self.head, self.threads = name, engine, head, engine.threads
-        self.pooling, self.precision = plan.spec.pooling[0], plan.arithmetic.precision
-        options = {"method": "paper"} if plan.mean_of_layers else {}
-        self.options = options | ({"precision": "fp32"} if self.precision == "fp32" else {})
-        # A plain head maps 0 to 0 and 1 to 1, and nothing between was fitted to ratings.
-        self.thresholds = Thresholds(dedupe=0.81 if len(head.calibration) > 2 else None)
-        self.identity = sha256(
-            f"{VERSION} {plan.identity} {json.dumps(head.to_json())}".encode()
-        ).hexdigest()[:16]
+    def __init__(
+        self,
+        name: str,
+        reader: Reader,
+        head: Head,
+        options: Mapping[str, str],
+        thresholds: Thresholds,
+        prompts: Mapping[str, str],
+    ) -> None:
+        self.name, self.reader, self.head, self.options, self.thresholds = (
+            name,
+            reader,
+            head,
+            options,
+            thresholds,
+        )
+        self._prompts, self.asymmetric, encoder = prompts, bool(prompts), reader.encoder
+        self.threads, self.pooling, self.precision = encoder.threads, encoder.pooling, encoder.precision
+        self.identity = sha256(f"{reader.identity} {json.dumps(head.to_json())}".encode()).hexdigest()[:16]
 
     def encode(
         self, texts: str | Iterable[str], progress: Progress | None = None, *, role: Role | None = None
     ) -> np.ndarray:
         """A float32 unit vector for each text, or one vector for one string."""
         if isinstance(texts, str):
-            return self.encode([check_text(texts)], progress)[0]
+            return self.encode([check_text(texts)], progress, role=role)[0]
         distinct, positions = distinct_texts(texts)
         report = progress or ignore_progress
-        vectors = np.concatenate([self.engine.encode(chunk, report).sentences for chunk in _chunks(distinct)])
+        prompt = self._prompts.get(role) if role else None
+        vectors = np.concatenate(
+            [self.reader.sentences(chunk, prompt, report) for chunk in _chunks(distinct)]
+        )
         report(len(positions) - len(distinct))
         return vectors if len(distinct) == len(positions) else vectors[positions]
 
@@ -50,7 +61,8 @@ class Hybrid(Measure):
         """How many sub-word pieces the encoder reads in each text."""
         counts: list[int] = []
         for chunk in _chunks(check_texts(texts)):
-            counts += (len(pieces.ids) for pieces in self.engine.splitter.split(list(map(normalise, chunk))))
+            read = self.reader.as_read(list(map(normalise, chunk)))
+            counts += self.reader.encoder.splitter.split(read).ids.lengths.tolist()
             (progress or ignore_progress)(len(chunk))
         return counts
 
@@ -62,25 +74,22 @@ class Hybrid(Measure):
 
     def features(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """What the head sees of each pair."""
-        return pair_features(left, right, rows, columns, self.engine.threads)
+        return pair_features(left, right, rows, columns, self.reader.encoder.threads)
 
     def _prepare(self, texts: Sequence[str], progress: Progress) -> Prepared:
-        return Prepared.concatenate([self._prepare_chunk(chunk, progress) for chunk in _chunks(texts)])
+        return self._prepare_as(texts, None, progress)
 
-    def _prepare_chunk(self, texts: Sequence[str], progress: Progress) -> Prepared:
-        plan, splitter = self.engine.plan, self.engine.splitter
-        split = splitter.split(texts)
-        unread = map(read_cues, texts, split)
-        cues: list[Cues] = []
+    def _prepare_as(self, texts: Sequence[str], role: Role | None, progress: Progress) -> Prepared:
+        prompt = self._prompts.get(role) if role else None
+        return Prepared.concatenate(
+            [self.reader.prepare(chunk, prompt, progress) for chunk in _chunks(texts)]
+        )
 
-        def keep_pace(finished: int) -> None:
-            # This thread would only wait for those that encode. Short turns leave them the interpreter.
-            cues.extend(islice(unread, finished))
-            progress(finished)
-
-        encoded = self.engine.encode_pieces(split, keep_pace)
-        weighted, compact = plan.adapter.readout is not None, not plan.mean_of_layers
-        return describe(texts, cues, encoded, weighted, compact, splitter.unknown)
+    def _relevance(
+        self, queries: Prepared, passages: Prepared, rows: np.ndarray, columns: np.ndarray
+    ) -> np.ndarray:
+        threads = self.reader.encoder.threads
+        return self.head.relevance(pair_features(queries, passages, rows, columns, threads, directed=True))
 
     def _compare(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         return self.head.score(self.features(left, right, rows, columns))
@@ -93,9 +102,19 @@ class Hybrid(Measure):
 
     def _explain(self, left: str, right: str, prepared: Prepared) -> Evidence:
         parts = self.head.parts(self.features(prepared, prepared, np.array([0]), np.array([1])))
-        return Evidence(
-            parts, *link_words([left, right], self.engine.splitter.split([left, right]), prepared)
+        return Evidence(parts, *link_words([left, right], [self._spans(left), self._spans(right)], prepared))
+
+    def _spans(self, text: str) -> list[tuple[int, int]]:
+        """Where in a normalised text each of its pieces comes from."""
+        read, origins = (
+            traced(text) if self.reader.folds else (text, [(at, at + 1) for at in range(len(text))])
         )
+        spans = []
+        for start, end in self.reader.encoder.splitter.split([read]).spans(0):
+            # A piece may begin with the space before its word, or be nothing else.
+            start = min(start + read.startswith(" ", start), len(read) - 1)
+            spans.append((origins[start][0], origins[max(end - 1, start)][1]))
+        return spans
 
 
 def _chunks(texts: Sequence[str]) -> list[Sequence[str]]:

@@ -7,10 +7,10 @@ from itertools import product
 import numpy as np
 
 from samesay.encoders.pooling import unit
-from samesay.encoders.tokens import Pieces
 from samesay.language.numbers import find_numbers
 from samesay.language.reading import find_negations
-from samesay.meaning.alignment import best_matches, same_words
+from samesay.meaning.alignment import align
+from samesay.meaning.features import anchor_words
 from samesay.measure import Match
 from samesay.prepared import Prepared
 from samesay.text import word_spans
@@ -23,16 +23,17 @@ _LEAST_TO_JOIN = 0.8
 
 
 def link_words(
-    texts: Sequence[str], split: Sequence[Pieces], prepared: Prepared
+    texts: Sequence[str], piece_spans: Sequence[Spans], prepared: Prepared
 ) -> tuple[list[Match], Spans, Spans]:
     """The links between two texts, and the words of each that are in none."""
-    (lefts, left_owners), (rights, right_owners) = map(_words_of_pieces, texts, split)
+    (lefts, left_owners), (rights, right_owners) = map(_words_of_pieces, texts, piece_spans)
     if not len(left_owners) or not len(right_owners):
         return [], lefts, rights
     words = lefts + rights
     owners = np.concatenate([left_owners, right_owners + len(lefts)])
     pieces, weights = prepared.ragged["pieces"], prepared.ragged["weights"].values + 1.0
-    best, partner = best_matches(pieces.run(0), pieces.run(1))
+    left, right = align(pieces, pieces, np.array([0]), np.array([1]))
+    best, partner = np.append(left.best, right.best), np.append(left.partner + len(left.best), right.partner)
     shares = weights / np.bincount(owners, weights)[owners]
     vectors = np.zeros((len(words), pieces.values.shape[1]))
     np.add.at(vectors, owners, unit(pieces.values.astype(np.float64)) * shares[:, None])
@@ -43,9 +44,10 @@ def link_words(
     votes: dict[tuple[int, int], float] = defaultdict(float)
     for ours, theirs, vote in zip(owners.tolist(), owners[partner].tolist(), shares * best, strict=True):
         votes[min(ours, theirs), max(ours, theirs)] += vote
-    if tags := prepared.ragged.get("tags"):
-        for ours, theirs in owners[same_words(tags.run(0), tags.run(1), best, partner)].tolist():
-            votes[ours, theirs] = np.inf
+    if "tags" in prepared.ragged:
+        *_, here, there, same = anchor_words(prepared, prepared, left, right)
+        for ours, theirs in zip(owners[here[same]], owners[len(left.best) + there[same]], strict=True):
+            votes[int(ours), int(theirs)] = np.inf
 
     telling = _telling_words(texts[0], texts[1], lefts)
     telling |= {len(lefts) + word for word in _telling_words(texts[1], texts[0], rights)}
@@ -74,15 +76,15 @@ def link_words(
     )
 
 
-def _words_of_pieces(text: str, pieces: Pieces) -> tuple[Spans, np.ndarray]:
-    """The words of `text`, with those that share a piece joined, and the word that each piece is in."""
-    inside = {
-        place for start, end in pieces.spans for place in range(start + 1, end) if text[place - 1] != " "
-    }
+def _words_of_pieces(text: str, spans: Spans) -> tuple[Spans, np.ndarray]:
+    """The words that were read, with those that share a piece joined, and the word that each piece is in."""
+    inside = {place for start, end in spans for place in range(start + 1, end)}
+    read = inside | {start for start, _ in spans}
     words: Spans = []
     for start, end in word_spans(text):
-        words.append((words.pop()[0] if words and start in inside else start, end))
-    owners = np.searchsorted([end for _, end in words], [start for start, _ in pieces.spans], side="right")
+        if not spans or not read.isdisjoint(range(start, end)):
+            words.append((words.pop()[0] if words and start in inside else start, end))
+    owners = np.searchsorted([end for _, end in words], [start for start, _ in spans], side="right")
     return words, np.minimum(owners, len(words) - 1)
 
 

@@ -1,7 +1,8 @@
 """Saved meaning models. The shipped ones and users' own have one format."""
 
 import shutil
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,24 +12,38 @@ from safetensors.numpy import load_file
 from samesay.encoders.adapter import Adapter
 from samesay.encoders.source import FolderSource, HubSource, Source
 from samesay.encoders.spec import EncoderSpec, read_spec
+from samesay.encoders.table import TABLE_FILE, TableSpec, read_table_spec
 from samesay.encoders.weights import Weights
-from samesay.meaning.head import Head
+from samesay.meaning.features import FEATURES, PENALTIES
+from samesay.meaning.head import NEVER, UNFITTED_RELEVANCE, Head
+from samesay.measure import Thresholds
 from samesay.storage.arrays import require_finite, save_arrays
 from samesay.storage.folders import read_folder, save_folder
 from samesay.storage.manifest import Saved, field, require
 
-KIND, FORMAT = "meaning", 1
+KIND, FORMAT = "meaning", 2
 EVEN_ALPHA = 0.5
+_FEATURES_OF_FORMAT_1 = 25
+SHIPPED = Path(__file__).with_name("shipped")
+SHIPPED_NAMES = ("instant", "fast", "accurate")
 
 
 @dataclass(frozen=True)
 class MeaningModel:
     """An encoder, with all that was fitted on top of it."""
 
-    spec: EncoderSpec
+    spec: EncoderSpec | TableSpec
     adapter: Adapter
     head: Head
     paper_alpha: float = EVEN_ALPHA
+    folds: bool = False
+    """Whether it reads texts folded, as it must if it was trained so."""
+
+    companion: "MeaningModel | None" = None
+    companion_share: float = 0.0
+    """The share of the companion's sentence vector in this model's."""
+
+    thresholds: Thresholds = Thresholds()  # noqa: RUF009 (it is frozen)
 
     @classmethod
     def unfitted(cls, source: Source) -> "MeaningModel":
@@ -41,26 +56,81 @@ class MeaningModel:
     @classmethod
     def _read(cls, saved: Saved) -> "MeaningModel":
         saved.verify()
-        details = saved.details
-        head, paper_alpha = _head(field(details, "head", dict)), field(details, "paper_alpha", float, 0, 1)
-        adapter = Adapter(load_file(saved.content / "adapter.safetensors"))
-        if hub := details.get("hub"):
-            spec = read_spec(HubSource(field(hub, "repository", str), field(hub, "revision", str)))
+        details = saved.details if saved.format > 1 else _from_format_1(saved.details)
+        adapter, inside = Adapter(load_file(saved.content / "adapter.safetensors")), saved.content / "encoder"
+        spec: EncoderSpec | TableSpec
+        if (inside / TABLE_FILE).is_file():
+            spec = read_table_spec(FolderSource(inside))
         else:
-            spec = read_spec(FolderSource(saved.content / "encoder"))
-        _check_adapter(adapter, spec)
-        return cls(spec, adapter, head, float(paper_alpha))
+            hub = details.get("hub")
+            spec = read_spec(
+                HubSource(field(hub, "repository", str), field(hub, "revision", str))
+                if hub
+                else FolderSource(inside)
+            )
+            _check_adapter(adapter, spec)
 
-    def save(self, folder: Path) -> None:
-        """An encoder from the hub is named by its revision. One in a folder may change, so is copied."""
+        companion, share = None, field(details, "companion_share", float, 0, 1)
+        if share:
+            name = details.get("shipped_companion")
+            companion = cls.open(SHIPPED / name if name in SHIPPED_NAMES else saved.content / "companion")
+        levels = field(details, "thresholds", dict)
+        thresholds = {name: field(levels, name, float, 0, 1) for name in levels if levels[name] is not None}
+        return cls(
+            spec,
+            adapter,
+            _head(field(details, "head", dict)),
+            float(field(details, "paper_alpha", float, 0, 1)),
+            field(details, "folds", bool),
+            companion,
+            share,
+            Thresholds(**thresholds),
+        )
+
+    def save(self, folder: Path, shipped_companion: str | None = None) -> None:
+        """An encoder from the hub is named by its revision. One in a folder may change, so is copied.
+
+        So is a companion, unless it is named: only models that ship together can count on each other.
+        """
         source = self.spec.source
         hub = vars(source) if isinstance(source, HubSource) else None
-        details: dict[str, Any] = {"hub": hub, "paper_alpha": self.paper_alpha, "head": self.head.to_json()}
+        details: dict[str, Any] = {
+            "hub": hub,
+            "paper_alpha": self.paper_alpha,
+            "folds": self.folds,
+            "companion_share": self.companion_share,
+            "shipped_companion": shipped_companion,
+            "thresholds": asdict(self.thresholds),
+            "head": self.head.to_json(),
+        }
         with save_folder(folder, KIND, FORMAT, details) as content:
             save_arrays(self.adapter.arrays, content / "adapter.safetensors")
             for name, path in ({} if hub else self.spec.files).items():
                 (content / "encoder" / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, content / "encoder" / name)
+            if self.companion and not shipped_companion:
+                self.companion.save_inside(content / "companion")
+
+    def save_inside(self, folder: Path) -> None:
+        """Save as part of another folder's content."""
+        self.save(folder)
+        # A listed file that tools leave out of a copy would make the outer folder count as damaged.
+        (folder / ".lock").unlink(missing_ok=True)
+
+
+def _from_format_1(details: Mapping[str, Any]) -> dict[str, Any]:
+    """Its heads give no weight to the features that came later, and so give the scores that they gave."""
+    head = field(details, "head", dict)
+    *hidden, constant = field(head, "hidden", list)
+    require(len(hidden) == _FEATURES_OF_FORMAT_1, "its head has the wrong shape")
+    hidden += [[0] * len(constant)] * (len(FEATURES) - len(hidden))
+    later = (0, 0), (0, len(PENALTIES) - len(head["output"][0]))
+    output = np.pad(np.array(head["output"], float), later)
+    output[-1, len(head["output"][0]) :] = NEVER
+    added = {"blend": [*head["blend"], 0], "hidden": [*hidden, constant], "output": output}
+    added |= {"directed": UNFITTED_RELEVANCE, "ceiling": 1}
+    thresholds = {"dedupe": 0.81} if len(head["calibration"]) > 2 else {}
+    return {**details, "head": head | added, "folds": False, "companion_share": 0, "thresholds": thresholds}
 
 
 def _head(values: dict[str, Any]) -> Head:
@@ -69,6 +139,7 @@ def _head(values: dict[str, Any]) -> Head:
     require(head.blend.ndim == 1 and abs(head.blend.sum() - 1) < 1e-6, "its blend does not add up to 1")
     rises = np.diff([0, *head.calibration, 1])
     require(len(rises) > 2 and rises.min() > -1e-6, "its calibration does not rise from 0 to 1")
+    require(head.ceiling.ndim == 0 and 0 < head.ceiling <= 1, "its ceiling is not a score")
     return head
 
 

@@ -1,8 +1,10 @@
-"""Rated pairs, as the training loop takes them."""
+"""What a model learns from: rated pairs, and texts that mean the same."""
 
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from samesay.errors import InputError
 from samesay.text import normalise
@@ -20,13 +22,56 @@ class Pair:
 
     weight: float = 1.0
 
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return self.left, self.right
 
-Group = tuple[Pair, ...]
-"""Pairs that share texts. They go into one batch, where each text is encoded once."""
+
+@dataclass(frozen=True, slots=True)
+class Intent:
+    """Texts that belong together, and apart from every other text of their batch."""
+
+    wordings: tuple[str, ...]
+    answer: str | None = None
+    """A passage that should be the most relevant to each wording."""
+
+    unlike: tuple[str, ...] = ()
+    """Hard negatives."""
+
+    exact: bool = True
+    """Whether the wordings say the same, and so should score high, rather than only rank first."""
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return *self.wordings, *filter(None, [self.answer]), *self.unlike
 
 
-def texts_of(pairs: Iterable[Pair]) -> list[str]:
-    return list(dict.fromkeys(text for pair in pairs for text in (pair.left, pair.right)))
+Example = Pair | Intent
+Group = tuple[Example, ...]
+"""Examples that share texts, or are easily confused. They go into one batch, where each text is read once."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    examples: Sequence[Example] = ()
+    taught: dict[str, np.ndarray] | None = None
+    """A teacher's unit vector for some texts, which need be in no example."""
+
+    @property
+    def pairs(self) -> list[Pair]:
+        return [example for example in self.examples if isinstance(example, Pair)]
+
+    @property
+    def intents(self) -> list[Intent]:
+        return [example for example in self.examples if isinstance(example, Intent)]
+
+    @property
+    def texts(self) -> list[str]:
+        return list(dict.fromkeys([*(self.taught or ()), *texts_of(self.examples)]))
+
+
+def texts_of(examples: Iterable[Example]) -> list[str]:
+    return list(dict.fromkeys(text for example in examples for text in example.texts))
 
 
 def set_dev_aside(pairs: Sequence[Pair], seed: int = 0) -> tuple[list[Pair], list[Pair]]:

@@ -51,7 +51,8 @@ def improve_head(start: Head, examples: Examples, stiffness: float) -> Iterator[
 
     def head_at(values: np.ndarray) -> Head:
         steps, blend, inner, outer = np.split(values, np.cumsum([_INTERVALS, len(BLENDED), hidden.size]))
-        return Head(_shares(blend), _rising(steps), inner.reshape(_HIDDEN), outer.reshape(_OUTPUT))
+        network = {"hidden": inner.reshape(_HIDDEN), "output": outer.reshape(_OUTPUT)}
+        return replace(start, blend=_shares(blend), calibration=_rising(steps), **network)
 
     origin = [_steps(start), np.log(np.maximum(start.blend, 0.01)), hidden.ravel(), output.ravel()]
     return _descend(head_at, np.concatenate(origin), examples, stiffness)

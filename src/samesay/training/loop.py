@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field
 from hashlib import sha256
 from pathlib import Path
 from time import monotonic
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -18,7 +19,9 @@ from samesay.atomic import atomic_file, clear_drafts
 from samesay.errors import InputError
 from samesay.evaluation.metrics import spearman
 from samesay.storage.folders import reading
-from samesay.training.examples import Group, Pair, texts_of
+from samesay.training.examples import Batch, Example, Group, Pair, texts_of
+
+Kind = TypeVar("Kind", bound=Example)
 
 LONGEST_TEXT = 2_000
 """In characters. The backward pass keeps every token's states, and a loss needs several pairs at once."""
@@ -39,8 +42,9 @@ class Learner(torch.nn.Module, ABC):
     def forward(self, pairs: Sequence[Pair]) -> torch.Tensor:
         """One score for each pair."""
 
-    def loss(self, pairs: Sequence[Pair], ratings: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
-        return (weights * (self(pairs) - ratings) ** 2).sum()
+    def loss(self, batch: Batch) -> torch.Tensor:
+        ratings, weights = ratings_and_weights(batch.pairs)
+        return (weights * (self(batch.pairs) - ratings) ** 2).sum()
 
     @torch.no_grad()
     def predict(self, pairs: Sequence[Pair]) -> np.ndarray:
@@ -61,6 +65,11 @@ class Schedule:
     """Stop after this many checks on dev with no gain."""
 
     seed: int = 0
+    embedding_rate: float = 0.0
+    """The learning rate of token embeddings, of which a step moves only the rows that it used."""
+
+    decay: float = 0.95
+    """The last share of the steps, over which the rates fall to 0."""
 
 
 @dataclass
@@ -68,11 +77,17 @@ class Status:
     step: int
     steps: int
     dev: list[float] = field(default_factory=list)
-    """Spearman at each check, starting with the untrained network."""
+    """The figure on dev at each check, starting with the untrained network."""
 
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def ratings_and_weights(pairs: Sequence[Pair]) -> tuple[torch.Tensor, torch.Tensor]:
+    """The weights add up to 1."""
+    ratings, weights = torch.tensor([(pair.rating, pair.weight) for pair in pairs], device=best_device()).T
+    return ratings, weights / weights.sum()
 
 
 def reporting(progress: Callable[[int], None]) -> Callable[[Status], None]:
@@ -106,21 +121,46 @@ def fit(
             f"A network learns from texts of up to {LONGEST_TEXT:,} characters, and too few pairs "
             "are that short. Cut them up, or fit the head alone, with --head-only."
         )
-    between_checks = max(1, len(batches) // (len(epochs) * schedule.checks_per_epoch))
+    ratings = np.array([pair.rating for pair in dev])
+
+    def check() -> float:
+        return float(np.nan_to_num(spearman(learner.predict(dev), ratings), nan=-1))
+
+    lessons = [Batch(examples) for examples in batches]
+    checks = len(epochs) * schedule.checks_per_epoch
+    return fit_batches(learner, lessons, check, checks, schedule, checkpoint, plan, report)
+
+
+def fit_batches(
+    learner: Learner,
+    batches: Sequence[Batch],
+    check: Callable[[], float],
+    checks: int,
+    schedule: Schedule,
+    checkpoint: Path | None,
+    plan: str,
+    report: Callable[[Status], None],
+) -> Status:
+    """Take a step on each batch, and keep the weights with the highest of `checks` calls of `check`.
+
+    A checkpoint is resumed only if it was written under the same `plan`.
+    """
+    between_checks = max(1, len(batches) // checks)
     run = _Run(learner, schedule, len(batches), checkpoint, plan)
     status = run.status
     if not run.resume():
-        run.check(dev)
+        run.record(check())
     report(status)
 
-    saved_at = monotonic()
+    next_save = monotonic() + _SECONDS_BETWEEN_CHECKPOINTS
     while status.step < status.steps and len(status.dev) - 1 - np.argmax(status.dev) < schedule.patience:
         run.step(batches[status.step])
         if (status.steps - status.step) % between_checks == 0 and 2 * status.step > between_checks:
-            run.check(dev)
-        if monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
+            run.record(check())
+        if (began := monotonic()) > next_save:
             run.save()
-            saved_at = monotonic()
+            # Large checkpoints come more seldom, so that they take at most a hundredth of the time.
+            next_save = monotonic() + _SECONDS_BETWEEN_CHECKPOINTS * max(1, 3 * (monotonic() - began))
         report(status)
     run.save()
     learner.load_state_dict(run.best, strict=False)
@@ -136,13 +176,13 @@ def _digest(identity: str, schedule: Schedule, epochs: Sequence[Sequence[Group]]
     return digest.hexdigest()
 
 
-def _learnable(pairs: Sequence[Pair]) -> list[Pair]:
-    return [pair for pair in pairs if max(len(pair.left), len(pair.right)) <= LONGEST_TEXT]
+def _learnable(examples: Sequence[Kind]) -> list[Kind]:
+    return [example for example in examples if max(map(len, example.texts)) <= LONGEST_TEXT]
 
 
-def _batches(epochs: Sequence[Sequence[Group]], schedule: Schedule) -> list[list[Pair]]:
+def _batches(epochs: Sequence[Sequence[Group]], schedule: Schedule) -> list[list[Example]]:
     shuffler = random.Random(schedule.seed)
-    batches: list[list[Pair]] = [[]]
+    batches: list[list[Example]] = [[]]
     texts = 0
     for groups in epochs:
         for group in shuffler.sample(list(groups), len(groups)):
@@ -163,31 +203,30 @@ class _Run:
         self, learner: Learner, schedule: Schedule, steps: int, path: Path | None, plan: str
     ) -> None:
         self.learner, self.schedule, self.path, self.plan = learner, schedule, path, plan
-        self.parameters = list(learner.trained().values())
-        self.optimiser = torch.optim.AdamW(self.parameters, schedule.learning_rate, fused=True)
+        tables = {module.weight for module in learner.modules() if getattr(module, "sparse", False)}
+        self.dense = [value for value in learner.trained().values() if value not in tables]
+        self.optimisers = {torch.optim.AdamW(self.dense, fused=True): schedule.learning_rate}
+        if sparse := [value for value in learner.trained().values() if value in tables]:
+            self.optimisers[torch.optim.SparseAdam(sparse)] = schedule.embedding_rate
         self.status = Status(0, steps)
         self.best: dict[str, torch.Tensor] = {}
 
-    def step(self, pairs: list[Pair]) -> None:
+    def step(self, batch: Batch) -> None:
         step, steps = self.status.step, self.status.steps
         # Seeded by the step, so that a resumed run repeats the one that was not interrupted.
         torch.manual_seed(self.schedule.seed * steps + step)
-        warm_up, decay = (step + 1) / (0.05 * steps), (steps - step) / (0.95 * steps)
-        self.optimiser.param_groups[0]["lr"] = self.schedule.learning_rate * min(warm_up, decay, 1)
-
-        device = self.parameters[0].device
-        ratings, weights = torch.tensor([(pair.rating, pair.weight) for pair in pairs], device=device).T
+        warm_up, decay = (step + 1) / (0.05 * steps), (steps - step) / (self.schedule.decay * steps)
         self.learner.train()
-        self.learner.loss(pairs, ratings, weights / weights.sum()).backward()
-        torch.nn.utils.clip_grad_norm_(self.parameters, 1.0)
-        self.optimiser.step()
-        self.optimiser.zero_grad()
+        self.learner.loss(batch).backward()
+        torch.nn.utils.clip_grad_norm_(self.dense, 1.0)
+        for optimiser, rate in self.optimisers.items():
+            optimiser.param_groups[0]["lr"] = rate * min(warm_up, decay, 1)
+            optimiser.step()
+            optimiser.zero_grad()
         self.status.step += 1
 
-    def check(self, dev: Sequence[Pair]) -> None:
-        ratings = np.array([pair.rating for pair in dev])
-        figure = float(np.nan_to_num(spearman(self.learner.predict(dev), ratings), nan=-1))
-        if figure > max(self.status.dev, default=-2):
+    def record(self, figure: float) -> None:
+        if figure > max(self.status.dev, default=-np.inf):
             self.best = {name: value.detach().clone() for name, value in self.learner.trained().items()}
         self.status.dev.append(figure)
 
@@ -196,8 +235,9 @@ class _Run:
             return
         tensors = {f"now/{name}": value.detach() for name, value in self.learner.trained().items()}
         tensors |= {f"best/{name}": value for name, value in self.best.items()}
-        for position, state in self.optimiser.state_dict()["state"].items():
-            tensors |= {f"{position}/{name}": value for name, value in state.items()}
+        for number, optimiser in enumerate(self.optimisers):
+            for position, state in optimiser.state_dict()["state"].items():
+                tensors |= {f"{number}.{position}/{name}": torch.as_tensor(state[name]) for name in state}
         self.path.parent.mkdir(parents=True, exist_ok=True)
         clear_drafts(self.path)
         with atomic_file(self.path) as draft:
@@ -221,6 +261,7 @@ class _Run:
                 parts.setdefault(part, {})[name] = file.get_tensor(key).clone()
         self.learner.load_state_dict(parts.pop("now"), strict=False)
         self.best = parts.pop("best")
-        moments = {int(position): state for position, state in parts.items()}
-        self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": moments})
+        for number, optimiser in enumerate(self.optimisers):
+            moments = {int(part[2:]): state for part, state in parts.items() if part[0] == str(number)}
+            optimiser.load_state_dict(optimiser.state_dict() | {"state": moments})
         return True

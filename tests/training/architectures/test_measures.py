@@ -126,7 +126,7 @@ def test_threads_and_copies_give_the_serial_scores(trained):
 @settings(max_examples=200)
 @given(sizes=st.tuples(st.integers(0, 60), st.integers(0, 60)))
 def test_joined_windows_fit_and_hold_both_texts(trained_as, sizes):
-    splitter = trained_as("cross-encoder").model._alone.engine.splitter
+    splitter = trained_as("cross-encoder").model._alone.reader.encoder.splitter
     join = Joiner(splitter, 24)
     left, right = list(range(100, 100 + sizes[0])), list(range(200, 200 + sizes[1]))
     windows = list(join(left, right))

@@ -4,8 +4,10 @@ import numpy as np
 
 from samesay.encoders.feeding import Feed, Feeder
 from samesay.encoders.spec import EncoderSpec
-from samesay.encoders.tokens import Pieces, Splitter
+from samesay.encoders.tokens import Splitter
 from samesay.encoders.weights import WORD_EMBEDDINGS
+from samesay.encoders.windows import Windows
+from samesay.prepared import Ragged
 from samesay.storage.arrays import require_finite
 from samesay.storage.folders import reading
 
@@ -61,11 +63,11 @@ def sample_feed(spec: EncoderSpec, splitter: Splitter) -> Feed:
     spread = np.arange(sum(_DRAWN_LENGTHS)) * _GOLDEN_RATIO % 1
     # Vocabularies list common tokens first, and the power draws more of those.
     ids = (spread**4 * spec.vocabulary).astype(np.int64)
-    drawn = [
-        Pieces(run.tolist(), [], written[0].opening) for run in np.split(ids, np.cumsum(_DRAWN_LENGTHS[:-1]))
-    ]
-    windows = [window for pieces in written + drawn for window in splitter.windows(pieces)]
-    feed = Feeder(spec)([np.array([window]) for window in windows])
+    drawn = Ragged.from_lengths(ids, _DRAWN_LENGTHS)
+    cuts = (
+        Windows.cut(runs, written.opening, splitter.closing, spec.window) for runs in (written.ids, drawn)
+    )
+    feed = Feeder(spec)([cut.inputs(np.array([row]))[0] for cut in cuts for row in range(len(cut))])
     with reading(spec.weights):
         require_finite({WORD_EMBEDDINGS: feed["embedded"]})
     return feed

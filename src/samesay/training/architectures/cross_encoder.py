@@ -11,7 +11,7 @@ import torch
 from safetensors.torch import load_file, save, save_file
 from torch.nn.functional import embedding_bag, normalize
 
-from samesay.encoders.tokens import Pieces, Splitter
+from samesay.encoders.tokens import Splitter
 from samesay.meaning.loading import start_model
 from samesay.meaning.stored import MeaningModel
 from samesay.measure import Evidence, Progress, ignore_progress
@@ -35,7 +35,7 @@ class Joined(NamedTuple):
 
 class Joiner:
     def __init__(self, splitter: Splitter, window: int) -> None:
-        self._opening, self._separator = splitter.split([""])[0].opening, splitter.closing
+        self._opening, self._separator = splitter.split([]).opening, splitter.closing
         self._room = window - len(self._opening) - 2 * len(self._separator)
 
     def __call__(self, left: list[int], right: list[int]) -> Iterator[Joined]:
@@ -95,7 +95,7 @@ class CrossHybrid(NetworkHybrid):
         self.model, self.head = model, head.cpu().requires_grad_(False)
         self.threads = threads
         self._alone = start_model(CROSS_ENCODER, model, threads=threads)
-        self._join = Joiner(self._alone.engine.splitter, model.spec.window)
+        self._join = Joiner(self._alone.reader.encoder.splitter, model.spec.window)
         super().__init__(CROSS_ENCODER, sha256(save(head.state_dict())).hexdigest() + self._alone.identity)
 
     @classmethod
@@ -107,9 +107,7 @@ class CrossHybrid(NetworkHybrid):
         return cls(model, head, threads)
 
     def _write(self, content: Path) -> None:
-        self.model.save(content / _ENCODER)
-        # A listed file that tools leave out of a copy would make the folder count as damaged.
-        (content / _ENCODER / ".lock").unlink(missing_ok=True)
+        self.model.save_inside(content / _ENCODER)
         save_file(self.head.state_dict(), content / _HEAD)
 
     def keys(self, prepared: Prepared) -> np.ndarray:
@@ -119,10 +117,13 @@ class CrossHybrid(NetworkHybrid):
         self._alone.check_prepared(prepared)
 
     def _prepare(self, texts: Sequence[str], progress: Progress) -> Prepared:
-        alone, split = self._alone._prepare(texts, progress), self._alone.engine.splitter.split(texts)
-        ids = np.array([piece for pieces in split for piece in pieces.ids], np.int32)
-        runs = Ragged.from_lengths(ids, [len(pieces.ids) for pieces in split])
-        return Prepared(alone.fixed, {**alone.ragged, "ids": runs})
+        alone, ids = (
+            self._alone._prepare(texts, progress),
+            self._alone.reader.encoder.splitter.split(texts).ids,
+        )
+        return Prepared(
+            alone.fixed, {**alone.ragged, "ids": Ragged(ids.values.astype(np.int32), ids.offsets)}
+        )
 
     def _components(
         self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
@@ -136,10 +137,10 @@ class CrossHybrid(NetworkHybrid):
         totals, counts = np.zeros((2, len(rows)))
         while batch := list(islice(waiting, _WINDOWS_AT_ONCE)):
             pairs, windows = [pair for pair, _ in batch], [window for _, window in batch]
-            encoded = self._alone.engine.encode_pieces(
-                [Pieces(window.ids, [], []) for window in windows], ignore_progress
-            )
-            starts = np.cumsum([0, *(len(window.ids) for window in windows[:-1])]).tolist()
+            ids = [window.ids for window in windows]
+            joined = Ragged.from_lengths(np.concatenate(ids), list(map(len, ids)))
+            encoded = self._alone.reader.encoder.encode(joined, [], ignore_progress)
+            starts = joined.offsets[:-1].tolist()
             with torch_threads(self.threads):
                 np.add.at(totals, pairs, self.head(torch.from_numpy(encoded.tokens), starts, windows).numpy())
             np.add.at(counts, pairs, 1)

@@ -7,13 +7,15 @@ import torch
 
 from samesay.encoders.adapter import Adapter
 from samesay.encoders.spec import EncoderSpec
+from samesay.encoders.tokens import Splitter
 from samesay.meaning.head import Head
 from samesay.meaning.stored import MeaningModel
 from samesay.text import normalise
-from samesay.training.adapting import SAMPLED_CHARACTERS, LowRankEncoder
+from samesay.training.adapting import SAMPLED_CHARACTERS
 from samesay.training.architectures.cross_encoder import CrossHead, CrossHybrid, Joined, Joiner
 from samesay.training.examples import Pair
-from samesay.training.loop import Schedule, Status, best_device, fit
+from samesay.training.loop import Learner, Schedule, Status, best_device, fit
+from samesay.training.transformer import Transformer
 
 EPOCHS = 2
 _LEARNING_RATE = 7e-4
@@ -21,10 +23,13 @@ _LEARNING_RATE = 7e-4
 _MOST_DEV_PAIRS = 400
 
 
-class CrossLearner(LowRankEncoder):
+class CrossLearner(Learner):
     def __init__(self, spec: EncoderSpec, sample: Sequence[Pair], seed: int) -> None:
         """`sample` centres and scales the head's first scores."""
-        super().__init__(spec, seed)
+        super().__init__()
+        torch.manual_seed(seed)
+        self.identity, self.splitter = spec.identity, Splitter(spec)
+        self.transformer = Transformer(spec, Adapter({}))
         sample = [Pair(pair.left[:SAMPLED_CHARACTERS], pair.right[:SAMPLED_CHARACTERS], 0) for pair in sample]
         self.join, self.head = Joiner(self.splitter, spec.window), CrossHead(spec.width)
         self.to(best_device()).eval()
@@ -39,11 +44,12 @@ class CrossLearner(LowRankEncoder):
 
     def _read(self, pairs: Sequence[Pair]) -> tuple[tuple[torch.Tensor, list[int], list[Joined]], list[int]]:
         """What the head takes, and how many of its windows each pair has."""
-        split = (self.splitter.split([normalise(pair.left), normalise(pair.right)]) for pair in pairs)
-        of_pairs = [list(self.join(left.ids, right.ids)) for left, right in split]
+        ids = self.splitter.split([normalise(text) for pair in pairs for text in pair.texts]).ids
+        runs = [ids.run(position).tolist() for position in range(len(ids))]
+        of_pairs = [list(self.join(left, right)) for left, right in zip(runs[::2], runs[1::2], strict=True)]
         windows = [window for of_pair in of_pairs for window in of_pair]
-        states, starts = self._run([window.ids + self.splitter.closing for window in windows])
-        return (states[:, : self.spec.width].contiguous(), starts, windows), list(map(len, of_pairs))
+        states, _, starts = self.transformer([window.ids + self.splitter.closing for window in windows])
+        return (states, starts, windows), list(map(len, of_pairs))
 
 
 def fit_cross_encoder(
@@ -61,7 +67,5 @@ def fit_cross_encoder(
     plan = [[(pair,) for pair in train]] * (epochs or EPOCHS)
     checked = dev[:: len(dev) // _MOST_DEV_PAIRS + 1]
     fit(learner, plan, checked, Schedule(_LEARNING_RATE, seed=seed), checkpoint, report)
-    updates = {
-        name: array for name, array in learner.adapter().arrays.items() if not name.startswith("head.")
-    }
+    updates = {name: value.half().numpy() for name, value in learner.transformer.arrays().items()}
     return CrossHybrid(MeaningModel(spec, Adapter(updates), Head.plain(0)), learner.head, threads)

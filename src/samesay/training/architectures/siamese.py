@@ -10,8 +10,7 @@ import torch
 from safetensors.torch import load_file, save, save_file
 
 from samesay.encoders.pooling import unit
-from samesay.encoders.tokens import Pieces
-from samesay.meaning.alignment import best_matches
+from samesay.meaning.alignment import align as align_pieces
 from samesay.meaning.links import link_words
 from samesay.measure import Evidence, Progress
 from samesay.prepared import Prepared, Ragged
@@ -104,8 +103,8 @@ class SiameseHybrid(NetworkHybrid):
         vectors = self.vectors.look_up(words.values).numpy()
         weights = 255 * _weights(vectors)
         runs = {"pieces": Ragged(vectors, words.offsets), "weights": Ragged(weights, words.offsets)}
-        split = [Pieces([], split_morphemes(text).spans, []) for text in (left, right)]
-        return Evidence({}, *link_words([left, right], split, Prepared({}, runs)))
+        spans = [split_morphemes(text).spans for text in (left, right)]
+        return Evidence({}, *link_words([left, right], spans, Prepared({}, runs)))
 
     def _vectors_of(self, prepared: Prepared, position: int) -> np.ndarray:
         return self.vectors.look_up(prepared.ragged["words"].run(position)).numpy()
@@ -123,7 +122,8 @@ def align(vectors: WordVectors, left: np.ndarray, right: np.ndarray) -> float:
         np.unique(codes, return_counts=True) for codes in (left, right)
     )
     found, cut = vectors.look_up(np.concatenate([ours, theirs])).numpy(), len(ours)
-    best, _ = best_matches(found[:cut], found[cut:])
+    both = Ragged.from_lengths(found, [cut, len(theirs)])
+    best = np.concatenate([side.best for side in align_pieces(both, both, np.array([0]), np.array([1]))])
     weights = np.concatenate([our_counts, their_counts]) * _weights(found)
     matched = weights * best
     return float(matched[:cut].sum() / weights[:cut].sum() + matched[cut:].sum() / weights[cut:].sum()) / 2

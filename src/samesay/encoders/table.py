@@ -1,0 +1,80 @@
+"""An encoder with no network: a vector and two weights for each piece."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from samesay.encoders.pooling import unit
+from samesay.encoders.protocol import Encoded, Encoder
+from samesay.encoders.source import FolderSource
+from samesay.encoders.spec import Vocabulary
+from samesay.encoders.tokens import Splitter
+from samesay.encoders.weights import SCALES, Weights
+from samesay.parallel import map_threads, thread_count
+from samesay.prepared import Ragged
+from samesay.storage.folders import reading
+
+TABLE_FILE, VECTORS, WEIGHTS = "table.safetensors", "vectors", "weights"
+TOKEN_WIDTH = 64
+"""A piece is aligned by the start of its vector, and adds all of it to the sentence's."""
+
+# Few enough that their vectors stay in the cache.
+_PIECES_AT_ONCE = 4096
+
+
+@dataclass(frozen=True)
+class TableSpec(Vocabulary):
+    width: int
+
+
+def read_table_spec(source: FolderSource) -> TableSpec:
+    files = {name: source.folder / name for name in (TABLE_FILE, "tokenizer.json")}
+    with reading(source):
+        weights = Weights(files[TABLE_FILE])
+        vocabulary, width = weights.check_shape(VECTORS, None, None)
+        for name in (VECTORS + SCALES, WEIGHTS):
+            weights.check_shape(name, vocabulary)
+        identity = source.identify(list(files.values()))
+    return TableSpec(source, identity, files, *files.values(), vocabulary, False, "", {}, width)
+
+
+class Table(Encoder):
+    pooling, precision = "mean", "int8"
+
+    def __init__(self, spec: TableSpec, threads: int | None = None) -> None:
+        self._arguments, self.identity, self.threads = (spec, threads), spec.identity, thread_count(threads)
+        self.splitter, weights = Splitter(spec, self.threads), Weights(spec.weights)
+        self._levels, self._scales, self._weights = (
+            weights.mapped(VECTORS),
+            weights[VECTORS + SCALES],
+            weights[WEIGHTS],
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._arguments
+
+    def encode(self, ids: Ragged, opening: list[int], progress: Callable[[int], None]) -> Encoded:
+        tokens = self._levels[ids.values, :TOKEN_WIDTH]
+        return Encoded(self.sentences(ids, opening, progress), tokens, self._weights[ids.values])
+
+    def sentences(self, ids: Ragged, opening: list[int], progress: Callable[[int], None]) -> np.ndarray:
+        lengths = ids.lengths
+        sums = np.empty((len(ids), self._levels.shape[1]), np.float32)
+        order = np.argsort(lengths, kind="stable")
+        cuts = np.flatnonzero(np.diff(lengths[order] + lengths[order].cumsum() // _PIECES_AT_ONCE)) + 1
+
+        def add_up(texts: np.ndarray) -> None:
+            """The texts are equally long. An empty one reads as the start token."""
+            pieces = ids.values[ids.offsets[texts, None] + np.arange(lengths[texts[0]])]
+            pieces = pieces if pieces.size else np.tile(opening, (len(texts), 1))
+            # Unlike BLAS, einsum sums a row in the same order whatever the batch.
+            sums[texts] = np.einsum(
+                "tp,tpw->tw", self._scales[pieces], self._levels[pieces].astype(np.float32)
+            )
+
+        threads = self.threads if len(ids.values) > _PIECES_AT_ONCE else 1
+        list(map_threads(add_up, np.split(order, cuts) if len(ids) else [], threads))
+        progress(len(ids))
+        return unit(sums)

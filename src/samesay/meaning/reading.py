@@ -1,0 +1,132 @@
+"""What is kept of each text: its vectors as bytes, its words' tags, and the facts that it states."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import shake_128
+from typing import Self
+
+import numpy as np
+
+from samesay.encoders.pooling import unit
+from samesay.encoders.protocol import Encoder
+from samesay.encoders.tokens import Split
+from samesay.language import read_facts
+from samesay.meaning.folding import fold
+from samesay.meaning.lexical import lexical_vectors
+from samesay.meaning.tags import word_tags
+from samesay.measure import Progress, ignore_progress
+from samesay.prepared import Prepared, Ragged
+
+VERSION = 2
+"""Part of a model's identity. Raise it when what is kept changes, so that indexes are prepared again."""
+
+
+@dataclass(frozen=True)
+class Reader:
+    encoder: Encoder
+    folds: bool
+    compact: bool = True
+    """Whether vectors are kept as bytes."""
+
+    companion: Self | None = None
+    """Another model, whose sentence vector is joined to this one's."""
+
+    companion_share: float = 0.0
+
+    @property
+    def identity(self) -> str:
+        companion = self.companion and (self.companion.identity, self.companion_share)
+        return repr((VERSION, self.encoder.identity, self.folds, companion))
+
+    def as_read(self, texts: Sequence[str]) -> Sequence[str]:
+        return fold(texts) if self.folds else texts
+
+    def sentences(self, texts: Sequence[str], prompt: str | None, progress: Progress) -> np.ndarray:
+        """A unit vector for each normalised text."""
+        return self._sentences(self.as_read(texts), prompt, progress)[0]
+
+    def prepare(self, texts: Sequence[str], prompt: str | None, progress: Progress) -> Prepared:
+        texts = self.as_read(texts)
+        split = self.encoder.splitter.split(texts, prompt)
+        facts = [read_facts([])]
+        done = 0
+
+        def keep_pace(finished: int) -> None:
+            # This thread would only wait for those that encode. Short turns leave them the interpreter.
+            nonlocal done
+            facts.append(read_facts(texts[done : done + finished]))
+            done += finished
+            progress(finished)
+
+        encoded, offsets = self.encoder.encode(split.ids, split.opening, keep_pace), split.ids.offsets
+        tokens = _as_bytes(encoded.tokens) if self.compact else encoded.tokens
+        _tell_unknowns_apart(texts, split, self.encoder.splitter.unknown, encoded.sentences, tokens)
+        sentences = self._accompanied(texts, encoded.sentences)
+
+        lengths = split.ids.lengths
+        heaviest = np.maximum.reduceat(encoded.weights, offsets[:-1][lengths > 0])
+        weights = np.rint(encoded.weights / np.repeat(heaviest, lengths[lengths > 0]) * 255).astype(np.uint8)
+        return Prepared(
+            {
+                "sentence": _as_bytes(sentences) if self.compact else sentences,
+                "lexical": _as_bytes(lexical_vectors(texts)),
+                **{name: np.concatenate([part[name] for part in facts]) for name in facts[0]},
+            },
+            {
+                "pieces": Ragged(tokens, offsets),
+                "weights": Ragged(weights, offsets),
+                "tags": Ragged(word_tags(split), offsets),
+            },
+        )
+
+    def _sentences(
+        self, texts: Sequence[str], prompt: str | None, progress: Progress
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The vectors, and the share of each text that the encoder does not know."""
+        split = self.encoder.splitter.split(texts, prompt)
+        vectors = self.encoder.sentences(split.ids, split.opening, progress)
+        # Another maker's encoder keeps its own vectors, which users may have stored with other programs.
+        unknown = self.encoder.splitter.unknown if self.folds else None
+        shares = _tell_unknowns_apart(texts, split, unknown, vectors, None)
+        return self._accompanied(texts, vectors), shares
+
+    def _accompanied(self, texts: Sequence[str], vectors: np.ndarray) -> np.ndarray:
+        """The companion has less say in a text whose script it does not know."""
+        if self.companion is None:
+            return vectors
+        others, unknown = self.companion._sentences(texts, None, ignore_progress)
+        shares = (self.companion_share * (1 - unknown))[:, None]
+        return np.hstack([vectors * np.sqrt(1 - shares), others * np.sqrt(shares)])
+
+
+def _as_bytes(vectors: np.ndarray) -> np.ndarray:
+    """Only directions matter, so each vector gets the full range of a byte and its scale is dropped."""
+    if vectors.dtype == np.int8:
+        return vectors
+    scratch = np.abs(vectors)
+    np.multiply(vectors, 127 / np.maximum(scratch.max(axis=1, keepdims=True), 1e-12), out=scratch)
+    return np.rint(scratch, out=scratch).astype(np.int8)
+
+
+def _tell_unknowns_apart(
+    texts: Sequence[str], split: Split, unknown: int | None, sentences: np.ndarray, tokens: np.ndarray | None
+) -> np.ndarray:
+    """An encoder sees all unknown pieces as one. Give each a direction drawn from its own characters.
+
+    Returns the share of each text that is unknown.
+    """
+    ids, width = split.ids, sentences.shape[1]
+    shares = np.zeros(len(texts), np.float32)
+    for position in np.unique(ids.offsets.searchsorted(np.flatnonzero(ids.values == unknown), "right") - 1):
+        text, spans, own = texts[position], split.spans(position), np.zeros(width, np.float32)
+        for place in np.flatnonzero(ids.run(position) == unknown):
+            characters = text[slice(*spans[place])].strip()
+            signs = shake_128(characters.encode()).digest(width + (0 if tokens is None else tokens.shape[1]))
+            direction = np.frombuffer(signs, np.uint8).astype(np.float32) - 128
+            own += direction[:width]
+            shares[position] += len(characters)
+            if tokens is not None:
+                tokens[ids.offsets[position] + place] = direction[width:]
+        share = shares[position] = min(shares[position] / max(len(text.replace(" ", "")), 1), 1)
+        sentences[position] = unit((1 - share) * sentences[position] + share * unit(own))
+    return shares
