@@ -24,7 +24,7 @@ LAYERS = [
     "language",
     "explanation files storage prepared",
     "text parallel atomic tabular",
-    "compiled errors __version__",
+    "characters compiled errors __version__",
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}
 # Both are made inside a function, so that loading the lower part never loads the higher.
