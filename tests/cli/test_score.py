@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from samesay.files.reading import CHUNK_ROWS, read_table
+from samesay.files.reading import read_table
+from samesay.files.tablefile import CHUNK_ROWS
 
 PAIRS = "id,문장1,문장2,score\n007,똠양꿍 주문,똠양꿍 취소,4.0\n008,=1+1 입니다,=1+1 입니다,5\n"
 

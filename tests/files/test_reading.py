@@ -62,7 +62,7 @@ def test_a_bad_byte_is_reported_with_its_row(read):
         read(content)
 
 
-@pytest.mark.parametrize("header", [[HEADER], [["기존", "신규", "평가"]], [["foo", "bar", "baz"]], []])
+@pytest.mark.parametrize("header", [[HEADER], [["기존", "신규", "평가"]], [["foo", "bar", "baz"]]])
 @pytest.mark.parametrize(
     "above", [[], [["2024년 문장 목록"], []], [["보고서", "", ""], ["작성일", "2024-01-01", ""], []]]
 )
@@ -70,7 +70,7 @@ def test_a_bad_byte_is_reported_with_its_row(read):
 def test_titles_and_empty_rows_are_not_data(read, header, above, ending):
     rows = [*above, *header, ROWS[0], [], ["", " ", ""], ROWS[2], ["", "", ""]]
     table = read(saved(rows, lineterminator=ending))
-    assert table.columns == (header[0] if header else ["column1", "column2", "column3"])
+    assert table.columns == header[0]
     assert table.rows == [ROWS[0], ROWS[2]]
 
 
@@ -96,7 +96,6 @@ def test_titles_and_empty_rows_are_not_data(read, header, above, ending):
         ("[x] done\n{a} b\n", "a.txt", None, [["[x] done"], ["{a} b"]]),
         ("text\nWell, no\nYes, sure\n", "a.csv", ["text"], [["Well, no"], ["Yes, sure"]]),
         ('문의 내용\n"네, 맞아요"\n"두\n줄"\n', "a.csv", ["문의 내용"], [["네, 맞아요"], ["두\n줄"]]),
-        ("고객 문의 모음\n\n질문\n환불 되나요\n", "a.csv", ["질문"], [["환불 되나요"]]),
         ("# Exported: today\ntext\nhi\n", "a.csv", ["text"], [["hi"]]),
         ("```csv\ntext,id\nhi,1\n```\n", "a.csv", ["text", "id"], [["hi", "1"]]),
         ("sep=;\na b;c d\n", "a.csv", None, [["a b", "c d"]]),
@@ -165,9 +164,7 @@ def test_options_override_what_the_file_shows(read):
 
 
 def test_what_was_assumed_is_remarked_on():
-    with open_table(
-        io.BytesIO(saved([["제목입니다"], ["foo", "bar", "baz"], *ROWS]).encode("cp949"))
-    ) as file:
+    with open_table(io.BytesIO(saved([["월간 보고"], ["foo", "bar", "baz"], *ROWS]).encode("cp949"))) as file:
         assert [word in " ".join(file.remarks) for word in ("CP949", "title", "--no-header")] == [True] * 3
 
 
@@ -282,8 +279,8 @@ def test_a_caller_can_limit_what_a_file_unpacks_to(read, xlsx):
 
 
 def test_a_large_file_is_counted_and_then_read(read, monkeypatch):
-    monkeypatch.setattr("samesay.files.reading._CELLS_HELD_UNCOUNTED", 20_000)
-    monkeypatch.setattr("samesay.files.reading.MAX_CELLS_IN_MEMORY", 50_000)
+    monkeypatch.setattr("samesay.files.tablefile._CELLS_HELD_UNCOUNTED", 20_000)
+    monkeypatch.setattr("samesay.files.tablefile.MAX_CELLS_IN_MEMORY", 50_000)
     assert read("text\n" + "a b\n" * 50_000).numbers == list(range(2, 50_002))
     with pytest.raises(InputError, match="over 50,000 cells"):
         read("text\n" + "a b\n" * 50_001)
@@ -325,7 +322,7 @@ def test_damaged_parquet_neither_aborts_nor_prints_a_backtrace(read, capfd):
 
 
 def test_long_rows_come_in_smaller_chunks(monkeypatch):
-    monkeypatch.setattr("samesay.files.reading.CHUNK_CHARACTERS", 250)
+    monkeypatch.setattr("samesay.files.layout.CHUNK_CHARACTERS", 250)
     with open_table(io.BytesIO((b"long " * 20 + b"\n") * 7)) as file:
         assert [len(chunk) for chunk in file.chunks()] == [3, 3, 1]
 

@@ -18,10 +18,14 @@ from samesay.cli.output import TableOutput
 from samesay.errors import InputError
 from samesay.files.reading import open_table, read_table
 from samesay.files.table import Table
-from samesay.files.writing import SUFFIXES, table_bytes, write_table
+from samesay.files.writing import SUFFIXES, guard_formula, table_bytes, write_table
 
 FORMULAS = ["=1+1", "+82 10", "-_- 별로", "@user hi", " =A1", "\t=A1", "{=A1}", "<r>&</r>", "http://a.b"]
 TEXTS = st.text(st.sampled_from(list("가a '\",;|\t\n\r=-@1🍕")), min_size=1).filter(str.strip)
+
+
+def guarded(rows, suffix):
+    return [list(map(guard_formula, row)) for row in rows] if suffix in (".csv", ".tsv", ".txt") else rows
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".tsv", ".jsonl", ".json"])
@@ -30,7 +34,7 @@ TEXTS = st.text(st.sampled_from(list("가a '\",;|\t\n\r=-@1🍕")), min_size=1).
 def test_any_texts_come_back_as_they_were(read, suffix, rows):
     table = Table.from_columns({"sentence1": [row[0] for row in rows], "sentence2": [row[1] for row in rows]})
     back = read(table_bytes(table, suffix), f"a{suffix}")
-    assert (back.columns, back.rows) == (table.columns, table.rows)
+    assert (back.columns, back.rows) == (table.columns, guarded(table.rows, suffix))
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
@@ -40,7 +44,7 @@ def test_awkward_texts_come_back_as_they_were(read, suffix, names):
     chance = random.Random(0)
     texts = ["".join(chance.choices(pieces, k=chance.randint(1, 5))) for _ in range(1_500)]
     table = Table.from_columns(dict.fromkeys(names, (*FORMULAS, *filter(str.strip, texts))))
-    assert read(table_bytes(table, suffix), f"a{suffix}").rows == table.rows
+    assert read(table_bytes(table, suffix), f"a{suffix}").rows == guarded(table.rows, suffix)
 
 
 @pytest.mark.parametrize("suffix", [*SUFFIXES, ".csv.gz", ".CSV"])
@@ -64,6 +68,21 @@ def test_csv_opens_right_in_excel_and_runs_no_formula():
     assert content.startswith(b"\xef\xbb\xbf")
     cells = [cell for (cell,) in csv.reader(io.StringIO(content.decode("utf-8-sig")))]
     assert cells == ["'=name", *(f"'{text}" for text in FORMULAS[:6]), *FORMULAS[6:], "-1.5", "-2"]
+
+
+@pytest.mark.parametrize(
+    "text", ["-1,234.50", "-5%", "+3", "-1.234,5", "-1 234,50", "-$5.00", "-.5", "-1e-3", "-", "'=1"]
+)
+def test_numbers_and_guarded_texts_gain_no_apostrophe(text):
+    assert guard_formula(text) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["-1-1", "+82-10-1234", "+82 10 1234 5678", "-5%+A1", "-1,2+cmd|' /C x'!A0", "-e5", "--A1", "-1\n=1"],
+)
+def test_what_a_spreadsheet_would_run_is_guarded(text):
+    assert guard_formula(text) == f"'{text}"
 
 
 def test_a_workbook_keeps_types_and_runs_no_formula():

@@ -12,8 +12,8 @@ import typer
 from samesay.cli.console import note
 
 if TYPE_CHECKING:
-    from samesay.files.reading import TableFile
     from samesay.files.table import Table
+    from samesay.files.tablefile import TableFile
     from samesay.measure import Measure
 
 

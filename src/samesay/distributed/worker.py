@@ -16,7 +16,7 @@ import pyarrow
 from arro3.core import RecordBatch
 
 from samesay.errors import ModelError, SamesayError
-from samesay.files.parquet import pack_batches, unpack_batches
+from samesay.files.arrow import pack_batches, unpack_batches
 from samesay.measure import Measure
 
 COLUMN = "piece"

@@ -10,8 +10,8 @@ from samesay.distributed import jobs
 from samesay.distributed.sizing import plan_workers
 from samesay.distributed.worker import ModelOrder
 from samesay.files.cells import row_size
-from samesay.files.reading import TableFile
 from samesay.files.table import Table
+from samesay.files.tablefile import TableFile
 from samesay.measure import Measure, Progress
 from samesay.parallel import Item, Result, runs_within
 from samesay.prepared import Prepared

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from numbers import Number
 from operator import length_hint
-from typing import Any
+from typing import Any, NamedTuple
 
 Cell = Any
 """A string, a value of the file's own type, or None where the file has nothing."""
@@ -16,27 +16,29 @@ Cell = Any
 Row = list[Cell]
 NumberedRow = tuple[int, Row]
 
+
+class Style(NamedTuple):
+    """What a workbook knows of a cell besides its value, and a written workbook gets back."""
+
+    number_format: str | int | None = None
+    link: str | None = None
+
+
+RowStyles = tuple[Style | None, ...]
+"""By column, as far as the last cell that has one."""
+
+
+class Formula(str):
+    """A formula that was saved without its value."""
+
+
 EXACT_INTEGERS = 10**15
 """A spreadsheet keeps every digit of a whole number below this."""
 
 _NUMBER = re.compile(r"([-+]?(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+]?\d+)?) ?(%|점)?", re.ASCII)
-_YES = (
-    "true",
-    "yes",
-    "y",
-    "t",
-    "o",
-    "same",
-    "similar",
-    "duplicate",
-    "paraphrase",
-    "예",
-    "네",
-    "참",
-    "같음",
-    "유사",
-)
-_NO = ("false", "no", "n", "f", "x", "different", "dissimilar", "아니오", "아니요", "거짓", "다름", "비유사")
+_SENTENCE_END = re.compile(r"(?:[?!]|[^\W\d]\.|[요다까죠])$")
+_YES = "true yes y t o same similar duplicate paraphrase 예 네 참 같음 유사".split()
+_NO = "false no n f x different dissimilar 아니오 아니요 거짓 다름 비유사".split()
 _ANSWERS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 
 
@@ -46,6 +48,10 @@ def is_missing(cell: Cell) -> bool:
 
 def is_blank(cell: Cell) -> bool:
     return not cell.strip() if isinstance(cell, str) else is_missing(cell)
+
+
+def ends_as_sentence(cell: Cell) -> bool:
+    return bool(_SENTENCE_END.search(as_text(cell).strip()[-2:]))
 
 
 def row_size(row: Row) -> int:

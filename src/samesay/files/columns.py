@@ -5,12 +5,13 @@ Each function takes the user's choices, as names or as numbers from 1, and retur
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
 from samesay.errors import InputError
 from samesay.files import names
-from samesay.files.cells import as_answer, as_number, as_text, is_blank
+from samesay.files.cells import as_answer, as_number, as_text, ends_as_sentence, is_blank
 from samesay.files.ratings import is_unrated
 from samesay.files.table import Table
 
@@ -48,6 +49,14 @@ class _Column:
     def is_category(self) -> bool:
         return self.repeats() and median(len(text.split()) for text in self.texts) <= 3
 
+    def holds_sentences(self) -> bool:
+        """Unlike a column of names or states, whose repeats are no duplicates."""
+        unspaced = bool(self.texts) and median(len(re.sub(r"[ -~]", "", text)) for text in self.texts) > 4
+        few_values = len(set(self.texts)) * 20 <= len(self.texts)
+        terse = self.is_category() and not self._mostly(ends_as_sentence)
+        state = terse or few_values or names.ends_in(self.name, names.STATE)
+        return (self.is_prose() or unspaced) and not state
+
     def repeats(self) -> bool:
         return 0 < len(set(self.texts)) <= len(self.texts) * 2 / 3
 
@@ -84,16 +93,27 @@ def find_text(table: Table, text: str | None = None, *, taken: Sequence[int] = (
     if len(table.columns) == 1:
         return 0
     columns = _columns(table, taken)
+    if table.may_be_list and not taken and all(column.is_wordy() for column in columns if column.cells):
+        raise InputError(
+            f"{table.name}: its lines may be whole texts or rows of {len(columns)} columns. "
+            "Give --separator none to keep them whole, or choose a column with --text."
+        )
+    return _likely_text(table, columns)
+
+
+def _likely_text(table: Table, columns: list[_Column]) -> int:
+    named = [column for column in columns if column.key in names.TEXT]
+    sentences = [column for column in columns if column.holds_sentences()]
     candidates = (
-        [column for column in columns if column.key in names.TEXT and (column.is_wordy() or not column.cells)]
-        or [
-            column
-            for column in _text_columns(columns, 1, prose=True)
-            if names.ends_in(column.name, names.TEXT)
-        ]
-        or _text_columns(columns, 1)
-        or [column for column in columns if column.key in names.TEXT]
+        [column for column in named if column.is_wordy() or not column.cells]
+        or [column for column in _text_columns(sentences, 1) if names.ends_in(column.name, names.TEXT)]
+        or _text_columns(sentences, 1)
+        or named
     )
+    if not candidates:
+        raise InputError(
+            f"{table.name}: no column holds sentences. {_listing(table)} Choose one with --text."
+        )
     return _choose(table, candidates, 1, "the texts", "--text")[0]
 
 
@@ -102,11 +122,12 @@ def find_labelled(table: Table, text: str | None = None, label: str | None = Non
     if label is not None:
         labels = find_column(table, label)
         return _distinct(table, find_text(table, text, taken=[labels]), labels)
-    texts = find_text(table, text)
+    texts = find_text(replace(table, may_be_list=False), text)
     columns = _columns(table, [texts])
+    classified = "nearest_label" in table.columns  # Then `label` may be the guess of `samesay classify`.
     others = [column for column in columns if column.cells and not column.is_bookkeeping()]
     candidates = (
-        [column for column in columns if column.key in names.LABEL]
+        [column for column in columns if column.key in names.LABEL and not classified]
         or [column for column in columns if names.ends_in(column.name, names.CLASS)]
         or [column for column in others if column.repeats()]
         or others
@@ -175,10 +196,12 @@ def find_column(table: Table, wanted: str) -> int:
 
 
 def _columns(table: Table, taken: Sequence[int]) -> list[_Column]:
-    return [_Column(table, position) for position in range(len(table.columns)) if position not in taken]
+    scored = any(map(_OUR_SCORE.fullmatch, table.columns))
+    own = (at for at, name in enumerate(table.columns) if not (scored and names.ADDED.fullmatch(name)))
+    return [_Column(table, position) for position in own if position not in taken]
 
 
-def _text_columns(columns: list[_Column], count: int, *, prose: bool = False) -> list[_Column]:
+def _text_columns(columns: list[_Column], count: int) -> list[_Column]:
     """The columns of words, narrowed to the most text-like for as long as `count` of them remain."""
     found = [
         column
@@ -186,10 +209,9 @@ def _text_columns(columns: list[_Column], count: int, *, prose: bool = False) ->
         if column.is_wordy() and column.key not in names.CLASS | names.RATING | names.BOOKKEEPING
         if column.is_prose() or not names.ends_in(column.name, names.CLASS | names.BOOKKEEPING)
     ]
-    tests = (_Column.is_prose,) if prose else (_Column.is_prose, lambda column: not column.is_category())
-    for test in tests:
+    for test in (_Column.is_prose, lambda column: not column.is_category()):
         narrowed = list(filter(test, found))
-        found = narrowed if prose or len(narrowed) >= count else found
+        found = narrowed if len(narrowed) >= count else found
     return found
 
 

@@ -1,4 +1,8 @@
-"""CSV, TSV and plain lines: which separator a file has, and whether its quotes are syntax or text."""
+"""CSV, TSV and plain lines: which separator a file has, and whether its quotes are syntax or text.
+
+The standard library's parser reads the rows. The libraries' own sniffers are not used, as they cut a list
+of sentences at its commas and take its first line for a header.
+"""
 
 import csv
 import re
@@ -9,8 +13,9 @@ from typing import Any
 
 from samesay.errors import InputError
 from samesay.files.cells import NumberedRow, as_number
-from samesay.files.header import MOST_TITLES
-from samesay.files.names import is_column_name, mark_names
+from samesay.files.header import MOST_TITLES, has_names
+from samesay.files.names import is_column_name
+from samesay.files.options import ReadOptions
 from samesay.files.sources import MAX_LINE_CHARACTERS, TextFile
 from samesay.files.table import MAX_COLUMNS, check_width
 
@@ -25,62 +30,51 @@ _MARKDOWN_RULE = re.compile(r"\s*+(?::?--++:?\s*+)?")
 _NEEDS_QUOTES = re.compile(r'["\t\r\n]')
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
-# A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
-_FORMULA = re.compile(r"'*+(?:[\t\r]|\s*+[-=+@－＝＋＠])")
-_SIGNED_NUMBER = re.compile(r"[-+](?:[0-9]*+[.,])?[0-9]++(?:[eE][-+]?[0-9]+)?")
-
-
-def guard_formula(text: str) -> str:
-    """Keep a text from being run as a formula. Reading the file again takes the guard off."""
-    return f"'{text}" if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
-
-
-def _unguard(text: str) -> str:
-    return text[1:] if text.startswith("'") and guard_formula(text[1:]) == text else text
-
 
 class DelimitedRows:
     """The rows of a text file, each with the line on which it starts."""
 
-    def __init__(self, text: TextFile, suffix: str, separator: str | None) -> None:
+    def __init__(self, text: TextFile, suffix: str, options: ReadOptions) -> None:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
         self._text = text
-        usual = SUFFIX_SEPARATORS.get(suffix)
+        usual, separator = SUFFIX_SEPARATORS.get(suffix), options.separator
         sample = list(_first_lines(text))
         if sample and sample[0].startswith("\0"):
             raise InputError(f"{text.name} is not a text file: it starts with a zero byte.")
         self._declared = _DECLARATION.fullmatch(sample[0]) if sample else None
         if separator is None:
-            separator = self._declared[1] if self._declared else _find_separator(sample, usual)
+            separator = self._declared[1] if self._declared else _find_separator(sample, usual, options)
         self._separator = _SPELLED.get(separator.lower(), separator)
         if len(self._separator) != 1 or self._separator in '"\r\n':
             raise InputError(f"A separator is one character, tab or none, not '{separator}'.")
-        self._guarded = self._separator != _LINES or suffix != ".txt" or text.marked
-        self._padded = self._separator in ",;|" and _is_punctuation(sample, self._separator)
-        self._quoted = self._separator not in ("\t", _LINES) or self._quotes_are_syntax(usual)
+        self.is_list = self._separator == _LINES and usual is None
+        self.may_be_list = self._separator in ",;|" and not (options.separator or self._declared)
+        self._padded = self._separator in ",;|" and _punctuation_share(sample, self._separator) == 1
+        # In a typed list, quotes are text. What a program saved has a byte-order mark or, piped, a header.
+        saved = text.marked or (
+            suffix != ".txt" and bool(sample) and is_column_name(sample[0].strip('"\r\n'))
+        )
+        self._quoted = self._separator not in ("\t", _LINES) or (
+            (saved or not self.is_list) and self._quotes_are_syntax(usual)
+        )
 
     def __iter__(self) -> Iterator[NumberedRow]:
         reader = self._reader(self._quoted)
-        number = 1
+        number, tabular = 1, 0
         try:
             for row in reader:
                 if len(row) > MAX_COLUMNS:
                     check_width(self._text.name, len(row))
-                if number > MOST_TITLES or not self._is_syntax(number, row):
-                    guarded = self._guarded and "'" in "".join(row)
-                    yield number, list(map(_unguard, row)) if guarded else row
+                tabular += len(row) > 1
+                rule = tabular == 2 and self._separator == "|" and all(map(_MARKDOWN_RULE.fullmatch, row))
+                if not rule and not (number == 1 and self._declared):
+                    yield number, row
                 number = reader.line_num + 1
         except csv.Error as error:
             raise InputError(
                 f"{self._text.name}, row {number}: a quoted cell does not end properly ({error}). "
                 'Put the whole cell in quotes, and write a quote inside it as "".'
             ) from None
-
-    def _is_syntax(self, number: int, row: list[str]) -> bool:
-        """Whether a row only declares the separator, or underlines the header of a Markdown table."""
-        if number == 1:
-            return bool(self._declared)
-        return self._separator == "|" and all(map(_MARKDOWN_RULE.fullmatch, row))
 
     def _reader(self, quoted: bool) -> Any:
         quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
@@ -145,13 +139,15 @@ def _split(sample: Iterable[str], separator: str) -> list[list[str]]:
     return [row for row in csv.reader(sample, delimiter=separator, skipinitialspace=True) if row]
 
 
-def _is_punctuation(sample: list[str], separator: str) -> bool:
-    """Whether the separator only ever comes before a space or marks thousands, as in prose."""
-    mark = re.escape(separator)
-    return not re.search(rf"{mark}(?!\s|(?<=\d,)\d{{3}}(?![\d.]))", _QUOTED.sub("x", "".join(sample)))
+def _punctuation_share(sample: list[str], separator: str) -> float:
+    """How often a mark stands as it does in prose: beside a space, between thousands or in a smiley."""
+    text, mark = _QUOTED.sub("x", "".join(sample)), re.escape(separator)
+    prose = rf"{mark} |(?<= ){mark}|(?<=\d),(?=\d{{3}}(?![\d.]))|;(?=-?[)(]\W)|(?<=\S){mark}(?=\t)"
+    ends = len(re.findall(rf"(?<![ ]){mark}(?=[\r\n]|$)", text))  # An empty last cell tells nothing.
+    return len(re.findall(prose, text)) / max(text.count(separator) - ends, 1)
 
 
-def _find_separator(sample: list[str], usual: str | None) -> str:
+def _find_separator(sample: list[str], usual: str | None, options: ReadOptions) -> str:
     """The mark that cuts the most rows into the same number of cells, unless it is only punctuation."""
     best, best_merit = _LINES, (False, 0.0)
     for separator in "\t;,|":
@@ -161,20 +157,31 @@ def _find_separator(sample: list[str], usual: str | None) -> str:
         if not (evenness := _evenness(rows)):
             continue
         titles = next(position for position, row in enumerate(rows) if len(row) > 1)
-        named = any(mark_names(rows[titles])) and max(map(len, rows[titles])) <= 40
+        named = has_names(rows[titles:], options.names)
         if not named and any(is_column_name(row[0]) for row in rows[:titles]):
             continue  # The header of a single column.
-        if named or separator in ("\t", usual):
-            plausible = (named and titles <= MOST_TITLES) or evenness > 0.5
+        if named and titles <= MOST_TITLES and (evenness > 0.5 or not _is_prose(sample, rows, separator)):
+            plausible = True
+        elif separator == "\t":
+            plausible = evenness > 0.5
         else:
-            numeric = (
-                all(as_number(row[-1]) is not None for row in rows[titles + 1 :]) and len(rows) > titles + 1
+            even = evenness > 0.5 if separator == usual else evenness >= 0.9
+            plausible = even and (
+                bool(options.header) or not _is_prose(sample[titles:], rows[titles:], separator)
             )
-            prose = _is_punctuation(sample[titles:], separator) and separator != "|" and not numeric
-            plausible = evenness >= 0.9 and not prose
+            # Lines that end in ";;" have nothing beyond their first cell.
+            plausible &= separator == usual or any(cell.strip() for row in rows for cell in row[1:])
         if plausible and (named, evenness) > best_merit:
             best, best_merit = separator, (named, evenness)
     return best
+
+
+def _is_prose(sample: list[str], rows: list[list[str]], separator: str) -> bool:
+    """Whether a mark is punctuation, and no quoted cells, ratings or Markdown bars show a table."""
+    rated = len(rows) > 1 and all(len(row) > 2 and as_number(row[-1]) is not None for row in rows[1:])
+    quoted = any(re.search(rf'"{re.escape(separator)} ?"', line) for line in sample)
+    barred = all(line.startswith("|") for line in sample)
+    return _punctuation_share(sample, separator) >= 0.5 and not (rated or quoted or barred)
 
 
 def _evenness(rows: list[list[str]]) -> float:

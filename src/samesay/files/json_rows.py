@@ -1,6 +1,5 @@
 """JSON Lines, and JSON files that hold one table."""
 
-import io
 import json
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -9,11 +8,10 @@ from typing import Any
 from samesay.errors import InputError
 from samesay.files.cells import NumberedRow, as_text
 from samesay.files.names import is_column_name
-from samesay.files.sources import TextFile
+from samesay.files.sources import MAX_DOCUMENT_CHARACTERS, TextFile
 from samesay.files.table import check_width, default_name
 
 SUFFIXES = (".jsonl", ".ndjson", ".json")
-MAX_DOCUMENT_CHARACTERS = 200_000_000
 MAX_NESTING = 100
 
 _decode = json.JSONDecoder(strict=False).decode
@@ -21,9 +19,7 @@ _decode = json.JSONDecoder(strict=False).decode
 
 def looks_like_json(text: TextFile) -> bool:
     """For a file whose name does not say."""
-    lines = islice(filter(str.strip, text.lines(MAX_DOCUMENT_CHARACTERS)), 3)
-    start = "".join(line.strip()[:100] for line in lines).replace(" ", "")
-    return start.startswith(('{"', '[{"', '["', '[["'))
+    return text.start().replace(" ", "").startswith(('{"', '[{"', '["', '[["'))
 
 
 class JsonRows:
@@ -35,14 +31,15 @@ class JsonRows:
     def __init__(self, text: TextFile, suffix: str, sheet: str | None, names: Sequence[str]) -> None:
         self._text = text
         self._document = None
+        self.remarks: list[str] = []
         if not self._has_a_value_per_line():
-            value = self._parse(self._whole_text(), None)
+            value = self._parse(text.read(), None)
             is_row = (
                 isinstance(value, dict)
                 and suffix in (".jsonl", ".ndjson")
                 and any(map(is_column_name, value))
             )
-            self._document = [value] if is_row else _find_records(value, sheet, text.name)
+            self._document = [value] if is_row else _find_records(value, sheet, text.name, self.remarks)
         keys: dict[str, Any] = {}
         paths = {name: name.split(".") for name in names if "." in name}
         self._paths: dict[str, list[str]] = {}
@@ -85,17 +82,6 @@ class JsonRows:
             len(lines) == 2 and lines[0].endswith(("}", "]", '"')) and lines[1][0] not in ",]}"
         )
 
-    def _whole_text(self) -> str:
-        lines, size = io.StringIO(newline=""), 0
-        for line in self._text.lines(MAX_DOCUMENT_CHARACTERS):
-            if (size := size + len(line)) > MAX_DOCUMENT_CHARACTERS:
-                raise InputError(
-                    f"{self._text.name} is one JSON value of over {MAX_DOCUMENT_CHARACTERS:,} characters. "
-                    "Save it as JSON Lines, which has no such limit."
-                )
-            lines.write(line)
-        return lines.getvalue()
-
     def _parse(self, text: str, number: int | None) -> Any:
         try:
             value = _decode(text)
@@ -115,7 +101,7 @@ class JsonRows:
         return InputError(f"{where}: nested deeper than the limit of {MAX_NESTING}.")
 
 
-def _find_records(value: Any, sheet: str | None, name: str) -> list[Any]:
+def _find_records(value: Any, sheet: str | None, name: str, remarks: list[str]) -> list[Any]:
     """The rows of a document, however pandas or a web service has wrapped them."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
@@ -129,6 +115,8 @@ def _find_records(value: Any, sheet: str | None, name: str) -> list[Any]:
     if len(outermost) > 1 or (lists and sheet is not None):
         listed = ", ".join(f"'{path:.40}'" for path in islice(lists, 20))
         raise InputError(f"{name} has the lists {listed}. Choose one with --sheet.")
+    if len(lists) > 1:
+        remarks.append(f"{name}: reading only its list '{outermost[0]}'; --sheet picks another.")
     return lists[outermost[0]] if lists else [value]
 
 
@@ -136,7 +124,9 @@ def _from_columns(value: dict[str, Any]) -> list[dict[str, Any]] | None:
     """The rows of a data frame that was saved in one of its other orientations."""
     names, data, parts = value.get("columns"), value.get("data"), list(value.values())
     if isinstance(names, list) and isinstance(data, list) and all(_is_list(row, len(names)) for row in data):
-        return [dict(zip(map(as_text, names), row, strict=True)) for row in data]
+        return _indexed(
+            [dict(zip(map(as_text, names), row, strict=True)) for row in data], value.get("index")
+        )
     if not parts or not isinstance(first := parts[0], list | dict) or not first:
         return None
     if all(_is_list(part, len(first)) and not isinstance(part[0], dict) for part in parts):
@@ -144,10 +134,17 @@ def _from_columns(value: dict[str, Any]) -> list[dict[str, Any]] | None:
     if not all(isinstance(part, dict) and part.keys() == parts[0].keys() for part in parts):
         return None
     if all(map(str.isdecimal, first)):
-        return [{column: cells[row] for column, cells in value.items()} for row in first]
+        return _indexed([{column: cells[row] for column, cells in value.items()} for row in first], [*first])
     if all(map(str.isdecimal, value)):
         return [{"index": row} | cells for row, cells in value.items()]
     return None
+
+
+def _indexed(records: list[dict[str, Any]], index: Any) -> list[dict[str, Any]]:
+    """A frame's index is a column too, unless it only counts the rows."""
+    if not _is_list(index, len(records)) or list(map(str, index)) == list(map(str, range(len(records)))):
+        return records
+    return [{"index": label} | record for label, record in zip(index, records, strict=True)]
 
 
 def _is_list(value: Any, length: int) -> bool:

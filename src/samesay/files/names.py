@@ -48,6 +48,14 @@ PAIRS = (
     ("기준문장", "비교문장"),
     ("첫번째문장", "두번째문장"),
 )
+SURVEY_ANSWER = _words("response openendedresponse")
+"""What SurveyMonkey writes under a question, in the second row of its header."""
+STATE = _words("status state stage priority 상태 단계 여부 우선순위")
+ADDED = re.compile(
+    r"(samesay_)?((hit|match)(_.*)?|matched|kept_(text|shard)|differs_in|nearest_(text|label)"
+    r"|representative|keywords)"
+)
+"""Columns of words that samesay's commands add, which a later command must not take for the user's."""
 SIDES = (("1", "2"), ("a", "b"), ("left", "right"))
 
 _OTHER = _words(

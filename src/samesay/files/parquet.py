@@ -1,7 +1,6 @@
 """Parquet in and out."""
 
 import datetime
-import io
 import pickle
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -10,10 +9,10 @@ from dataclasses import dataclass, field
 from typing import IO, Any
 
 from arro3.core import Array, DataType, Field, RecordBatch, RecordBatchReader, Schema
-from arro3.core import Table as ArrowTable
-from arro3.io import read_ipc_stream, read_parquet, write_ipc_stream, write_parquet
+from arro3.io import read_parquet, write_parquet
 
 from samesay.errors import InputError
+from samesay.files.arrow import pack_batches, unpack_batches
 from samesay.files.cells import Cell, as_unicode
 from samesay.files.isolated import DecoderError, isolated
 from samesay.files.table import CHUNK_CHARACTERS, Table, check_width
@@ -58,26 +57,14 @@ def _rows(batch: RecordBatch, name: str) -> Iterator[list[Cell]]:
     columns = []
     for column, values in zip(batch.column_names, batch.columns, strict=True):
         try:
+            if DataType.is_float32(values.type):  # By way of its text, or 0.1 would be 0.10000000149.
+                values = values.cast(DataType.string()).cast(DataType.float64())
             columns.append(values.to_pylist())
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # A panic in a Rust library is not an Exception.
             raise InputError(f"{name}: column '{column:.40}' cannot be read: {error!s:.200}") from None
     return map(list, zip(*columns, strict=True))
-
-
-def pack_batches(batches: list[RecordBatch]) -> bytes:
-    write_ipc_stream(ArrowTable.from_batches(batches), packed := io.BytesIO(), compression=None)
-    return packed.getvalue()
-
-
-def unpack_batches(packed: bytes) -> list[RecordBatch]:
-    return list(read_ipc_stream(io.BytesIO(packed)))
-
-
-def take_rows(batches: list[RecordBatch], positions: list[int]) -> list[RecordBatch]:
-    whole = ArrowTable.from_batches(batches).combine_chunks().to_batches() or batches
-    return [whole[0].take(Array(positions, DataType.int64()))]
 
 
 def write_parquet_file(stream: IO[bytes], tables: Iterable[Table]) -> None:

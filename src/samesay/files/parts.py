@@ -11,7 +11,7 @@ from pathlib import Path
 from samesay.atomic import flush_to_disk
 from samesay.errors import InputError
 from samesay.files.shards import find_shards
-from samesay.files.sources import PACKED_SUFFIXES
+from samesay.files.sources import PACKED_SUFFIXES, format_suffix
 from samesay.files.table import Table
 from samesay.files.writing import write_table
 
@@ -37,9 +37,8 @@ def check_folder(folder: Path) -> None:
 
 def part_suffix(source: Path) -> str:
     """Parts have the format of the input's shards where that suits any table, and else are CSV."""
-    name = Path(find_shards(source)[0].name.lower())
-    packed = name.suffix in PACKED_SUFFIXES
-    suffix = Path(name.stem).suffix if packed else name.suffix
+    name = find_shards(source)[0].name.lower()
+    suffix, packed = format_suffix(name), name.endswith(PACKED_SUFFIXES)
     if suffix in (".parquet", ".pq"):
         return ".parquet"
     return (suffix if suffix in (".tsv", ".jsonl") else ".csv") + ".gz" * packed

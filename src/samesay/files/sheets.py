@@ -1,23 +1,28 @@
 """Reading a sheet of an Excel or OpenDocument workbook."""
 
 import pickle
+import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from decimal import Decimal
+from functools import cache
 from itertools import islice
 from typing import IO, Any
 
 import python_calamine as calamine
 
 from samesay.errors import InputError
-from samesay.files.cells import EXACT_INTEGERS, Cell, NumberedRow, folded
+from samesay.files.cells import Cell, Formula, NumberedRow, Row, RowStyles, Style, folded
 from samesay.files.isolated import DecoderError, isolated
+from samesay.files.masks import masked
 
 MAX_UNPACKED_BYTES = 1_000_000_000
 MAX_SHEET_CELLS = 50_000_000
 
 _CELLS_AT_ONCE = 50_000
+_LINK = re.compile(r"\w+://|mailto:")
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 _TOO_LARGE = f"past the limit of {MAX_SHEET_CELLS:,} cells. Clear any stray cell far from the table."
 
@@ -32,7 +37,9 @@ class SheetRows:
                 f"{name} unpacks to over the limit of {most:,} bytes. Save it as CSV or Parquet."
             )
         try:
-            self.remarks, *self._batches = isolated(_decode, stream, name, sheet, unpacked=unpacked)
+            *self._batches, (self.remarks, self.styles) = isolated(
+                _decode, stream, name, sheet, unpacked=unpacked
+            )
         except (DecoderError, MemoryError) as error:
             # The library allots memory to a sheet's whole rectangle, however empty.
             if isinstance(error, MemoryError) or "Cell limit" in str(error):
@@ -58,7 +65,7 @@ def _unpacked_size(stream: IO[bytes]) -> int:
 
 
 def _decode(stream: IO[bytes], name: str, wanted: str | None) -> Iterator[Any]:
-    """Remarks, then batches of rows."""
+    """Batches of rows, and then the remarks with the styles of the rows."""
     try:
         book = calamine.CalamineWorkbook.from_filelike(stream)
     except calamine.CalamineError as error:
@@ -70,15 +77,17 @@ def _decode(stream: IO[bytes], name: str, wanted: str | None) -> Iterator[Any]:
         sheet, remarks = _first_sheet(book, name)
     else:
         sheet, remarks = _load(book, _named(book.sheet_names, wanted, name)), []
-    yield remarks
     if sheet is None or not sheet.end:
+        yield remarks, {}
         return
     height, width = (last + 1 for last in sheet.end)
     if height * width > MAX_SHEET_CELLS:
         raise InputError(f"{name} has a sheet that reaches row {height:,} and column {width:,}, {_TOO_LARGE}")
-    rows = _rows(sheet)
+    details = _Details(stream, sheet, name)
+    rows = _rows(sheet, details)
     while batch := list(islice(rows, 1 + _CELLS_AT_ONCE // width)):
         yield zlib.compress(pickle.dumps(batch), 1)
+    yield remarks + details.remarks, details.styles
 
 
 def _first_sheet(book: calamine.CalamineWorkbook, name: str) -> tuple[Any, list[str]]:
@@ -102,10 +111,11 @@ def _first_sheet(book: calamine.CalamineWorkbook, name: str) -> tuple[Any, list[
 
 
 def _load(book: calamine.CalamineWorkbook, title: str) -> calamine.CalamineSheet:
-    try:
-        return book.get_sheet_by_name(title, load_merged_cells=True)
-    except calamine.MergedCellsNotSupported:
-        return book.get_sheet_by_name(title, load_merged_cells=False)
+    """Only .xlsx gives its links, and .ods does not give its merged cells."""
+    for merged, links in ((True, True), (True, False)):
+        with suppress(calamine.MergedCellsNotSupported, calamine.HyperlinksNotSupported):
+            return book.get_sheet_by_name(title, load_merged_cells=merged, load_hyperlinks=links)
+    return book.get_sheet_by_name(title, load_merged_cells=False)
 
 
 def _named(names: list[str], wanted: str, file: str) -> str:
@@ -117,7 +127,60 @@ def _named(names: list[str], wanted: str, file: str) -> str:
     return choices[folded(wanted)]
 
 
-def _rows(sheet: Any) -> Iterator[NumberedRow]:
+class _Details:
+    """Gives each row what a spreadsheet shows of it, and gathers the styles of its cells."""
+
+    def __init__(self, stream: IO[bytes], sheet: Any, name: str) -> None:
+        self.styles: dict[int, RowStyles] = {}
+        self.remarks: list[str] = []
+        self._name, self._left, self._shared = name, sheet.start[1], cache(lambda styles: styles)
+        self._links: dict[int, dict[int, str]] = defaultdict(dict)
+        self._details: dict[int, Any] = {}
+        with suppress(calamine.HyperlinksNotSupported, calamine.HyperlinksNotLoaded):
+            for link in sheet.hyperlinks:
+                (top, left), (bottom, _) = link.range
+                for at in range(top, min(bottom, sheet.end[0]) + 1) if link.target else ():
+                    self._links[at][left] = link.target + f"#{link.location}" * bool(link.location)
+            from samesay.files.xlsx_details import sheet_details
+
+            self._details = {
+                at: self._shared(tuple(row.items())) for at, row in sheet_details(stream, sheet.name)
+            }
+
+    def apply(self, at: int, row: Row) -> None:
+        links, formats = self._links.get(at, {}), {}
+        for column, detail in self._details.get(at, ()):
+            if (place := column - self._left) < 0:
+                raise self._unsaved(at)
+            row += [""] * (place + 1 - len(row))
+            if detail.unsaved_formula == "=":  # One that is shared with the cell above has no text.
+                raise self._unsaved(at)
+            if detail.unsaved_formula:
+                row[place] = Formula(detail.unsaved_formula)
+                self.remarks[:] = [f"{self._name}: formulas that have no saved value are kept as their text."]
+            elif type(row[place]) is int:
+                number, code = detail.integer or row[place], detail.number_format
+                row[place] = (isinstance(code, str) and masked(number, code)) or number
+            if detail.link:
+                links[column] = detail.link
+            if detail.number_format and not isinstance(row[place], str):
+                formats[column] = detail.number_format
+        if links or formats:
+            columns = range(self._left, max([*links, *formats]) + 1)
+            self.styles[at + 1] = self._shared(tuple(_style(formats.get(c), links.get(c)) for c in columns))
+
+    def _unsaved(self, at: int) -> InputError:
+        return InputError(
+            f"{self._name}, row {at + 1}: a formula has no saved value. Open the file in Excel and save it."
+        )
+
+
+def _style(number_format: str | int | None, link: str | None) -> Style | None:
+    link = link if link is None or _LINK.match(link) else f"external:{link}"
+    return Style(number_format, link) if number_format or link else None
+
+
+def _rows(sheet: Any, details: _Details) -> Iterator[NumberedRow]:
     """The rows that have cells. A cell merged down several rows, as a category often is, is in each."""
     merged_from: dict[int, list[tuple[int, int]]] = defaultdict(list)
     with suppress(calamine.MergedCellsNotSupported, calamine.MergedCellsNotLoaded):
@@ -125,9 +188,10 @@ def _rows(sheet: Any) -> Iterator[NumberedRow]:
             merged_from[top].append((left - sheet.start[1], bottom))
     spans: dict[int, tuple[int, Cell]] = {}
     for at, cells in enumerate(sheet.iter_rows(preserve_errors=True)):
-        if cells.count("") == len(cells):
-            continue
         row = [cell if type(cell) is str else _as_shown(cell) for cell in cells]
+        details.apply(at, row)
+        if row.count("") == len(row):
+            continue
         for column, (bottom, cell) in spans.items():
             if at <= bottom and row[column] == "":
                 row[column] = cell
@@ -139,6 +203,6 @@ def _rows(sheet: Any) -> Iterator[NumberedRow]:
 
 def _as_shown(cell: Cell) -> Cell:
     """A workbook stores 7 as 7.0, and #N/A as an object."""
-    if isinstance(cell, float) and cell.is_integer() and abs(cell) < EXACT_INTEGERS:
-        return int(cell)
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e21:
+        return int(cell if abs(cell) < 2**53 else Decimal(repr(cell)))
     return cell.value if isinstance(cell, calamine.CellError) else cell

@@ -1,4 +1,4 @@
-"""Getting a file's bytes, and its lines, in a form that can be read more than once."""
+"""Unpacking and decoding: a file's bytes, and its lines, in a form that can be read more than once."""
 
 import bz2
 import gzip
@@ -13,19 +13,26 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from itertools import islice
+from pathlib import Path, PurePath
 from typing import IO, Any
 
 from samesay.errors import InputError
-from samesay.files.encoding import find_encoding
 
 Source = str | os.PathLike[str] | IO[bytes]
 
 MAX_LINE_CHARACTERS = 10_000_000
+MAX_DOCUMENT_CHARACTERS = 200_000_000
 PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
 ZIP_START = b"PK\x03\x04"
 
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh91AY&": bz2.open, b"\xfd7zXZ\0": lzma.open}
+# Left to choose among every encoding there is, detection takes short Korean files for Chinese or Thai.
+_ENCODINGS = (
+    "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp949 cp1252 cp932 euc-jp gb18030 cp1251".split()
+)
+_SAMPLE_BYTES = 1 << 17
+_CONTROL_CODES = bytes(range(32)).translate(None, b"\n\r")
 _FENCE = re.compile(r"```\w*\s*")
 
 
@@ -33,6 +40,19 @@ def source_name(source: Source) -> str:
     if isinstance(source, str | os.PathLike):
         return "standard input" if os.fspath(source) == "-" else os.fspath(source)
     return "the file"
+
+
+def format_suffix(name: str) -> str:
+    """The extension that tells a file's format: `.csv` for `A.CSV.gz`."""
+    path = PurePath(name.lower())
+    return PurePath(path.stem).suffix if path.suffix in PACKED_SUFFIXES else path.suffix
+
+
+def read_text(source: Source, *, name: str | None = None, encoding: str | None = None) -> str:
+    """All of a text file, unpacked and decoded. `name` is what messages call it."""
+    name = name or source_name(source)
+    with open_bytes(source, name) as stream, unpacking(name):
+        return TextFile(stream, name, encoding).read()
 
 
 @contextmanager
@@ -109,18 +129,62 @@ def unpacking(name: str) -> Iterator[None]:
         raise InputError(f"{name} is damaged, and cannot be unpacked: {error!s:.200}") from error
 
 
+def _find_encoding(stream: IO[bytes], name: str) -> str:
+    import chardet
+
+    found = chardet.detect(
+        _sample(stream), include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False
+    )
+    if found["encoding"] is None:
+        raise InputError(
+            f"{name} is not a text file or a table that samesay reads: it looks like {found['mime_type']}. "
+            "Save it as CSV, Excel or Parquet."
+        )
+    return found["encoding"]
+
+
+def _sample(stream: IO[bytes]) -> bytes:
+    """The first lines that are not plain ASCII, which tells nothing and would drown a few Korean words."""
+    stream.seek(0)
+    lines = bytearray()
+    while len(lines) < _SAMPLE_BYTES and (
+        block := stream.read(_SAMPLE_BYTES) + stream.readline(_SAMPLE_BYTES)
+    ):
+        if stream.tell() == len(block) and block.count(0, 0, 1024) * 20 > len(block[:1024]):
+            return block[:_SAMPLE_BYTES]  # UTF-16 and binary files have no such lines.
+        if not block.isascii():
+            kept = block.translate(None, _CONTROL_CODES).splitlines(keepends=True)
+            lines += b"".join(line for line in kept if not line.isascii())
+    return bytes(lines)
+
+
 class TextFile:
     """The lines of a stream, from the start each time it is iterated."""
 
     def __init__(self, stream: IO[bytes], name: str, encoding: str | None) -> None:
         self.name = name
         self._stream = stream
-        self.encoding = encoding or find_encoding(stream, name)
+        self.encoding = encoding or _find_encoding(stream, name)
         self.marked = first_bytes(stream).startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"))
         """Whether it starts with a byte-order mark."""
 
     def __iter__(self) -> Iterator[str]:
         return self.lines(MAX_LINE_CHARACTERS)
+
+    def start(self) -> str:
+        """The beginning of its first three lines that are not blank, joined."""
+        lines = filter(None, map(str.strip, self.lines(MAX_DOCUMENT_CHARACTERS)))
+        return "".join(line[:100] for line in islice(lines, 3))
+
+    def read(self) -> str:
+        whole, size = io.StringIO(newline=""), 0
+        for line in self.lines(MAX_DOCUMENT_CHARACTERS):
+            if (size := size + whole.write(line)) > MAX_DOCUMENT_CHARACTERS:
+                raise InputError(
+                    f"{self.name} has over {MAX_DOCUMENT_CHARACTERS:,} characters, the most that is read at "
+                    "once. CSV and JSON Lines have no such limit."
+                )
+        return whole.getvalue()
 
     def lines(self, limit: int) -> Iterator[str]:
         self._stream.seek(0)

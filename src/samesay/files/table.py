@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from samesay.errors import InputError
-from samesay.files.cells import Cell, Row, as_json, as_text, folded, is_blank, is_missing
+from samesay.files.cells import Cell, Formula, Row, RowStyles, as_json, as_text, folded, is_blank, is_missing
 from samesay.text import check_text
 
 MAX_COLUMNS = 16_384
@@ -28,6 +28,10 @@ class Table:
     """The leading columns as a Parquet file held them, so that their exact types survive."""
     shards: list[str] | None = None
     """The file of each row, if the table was read from a folder or a glob."""
+    styles: list[RowStyles] | None = None
+    """For each row of a workbook, the number formats and links of its cells."""
+    may_be_list: bool = False
+    """Its columns come from a guess at the separator, and each line could as well be one text."""
 
     @classmethod
     def from_columns(cls, columns: Mapping[str, Iterable[Cell]], name: str = "the result") -> Self:
@@ -37,8 +41,11 @@ class Table:
     @classmethod
     def joined(cls, chunks: Sequence[Self]) -> Self:
         """Chunks that have the same columns, end to end."""
+        styles = [row for chunk in chunks for row in chunk.styles or [()] * len(chunk)]
         return replace(
             chunks[0],
+            styles=styles if any(styles) else None,
+            may_be_list=any(chunk.may_be_list for chunk in chunks),
             rows=[row for chunk in chunks for row in chunk.rows],
             numbers=[number for chunk in chunks for number in chunk.numbers],
             arrow=[batch for chunk in chunks for batch in chunk.arrow or []] or None,
@@ -61,6 +68,8 @@ class Table:
         texts = self.cells(column)
         for position, cell in enumerate(texts):
             try:
+                if type(cell) is Formula:
+                    raise InputError("its formula has no saved value. Open the file in Excel and save it.")
                 if not isinstance(cell, (str, list, dict, bytes)):
                     if is_missing(cell):
                         raise InputError(_MISSING.format("text"))
@@ -86,12 +95,13 @@ class Table:
         chosen = list(map(range(len(self)).__getitem__, positions))
         arrow = self.arrow
         if arrow is not None:
-            from samesay.files.parquet import take_rows
+            from samesay.files.arrow import take_rows
 
             arrow = take_rows(arrow, chosen)
         rows, numbers = [self.rows[at] for at in chosen], [self.numbers[at] for at in chosen]
         shards = self.shards and [self.shards[at] for at in chosen]
-        return replace(self, rows=rows, numbers=numbers, arrow=arrow, shards=shards)
+        styles = self.styles and [self.styles[at] for at in chosen]
+        return replace(self, rows=rows, numbers=numbers, arrow=arrow, shards=shards, styles=styles)
 
     def with_columns(self, added: Mapping[str, Iterable[Cell]]) -> Self:
         """More columns on the right. Where the user has a `score` already, ours is `samesay_score`."""

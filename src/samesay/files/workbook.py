@@ -1,10 +1,14 @@
 """Writing Excel workbooks."""
 
 import datetime
+import io
 import math
 import tempfile
 from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal
+from functools import cache
+from itertools import zip_longest
 from typing import IO, Any
 
 from samesay.errors import InputError
@@ -14,6 +18,7 @@ from samesay.files.table import Table
 # Excel's own limits.
 _MAX_ROWS = 1_048_575
 _MAX_COLUMNS = 16_384
+_MAX_LINKS = 65_530
 _MAX_CELL_CHARACTERS = 32_767
 
 _DATE_FORMATS = {
@@ -47,21 +52,38 @@ def _excel_length(text: str) -> int:
 def write_workbook(stream: IO[bytes], tables: Iterable[Table]) -> None:
     import xlsxwriter
 
-    with (
-        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
-        xlsxwriter.Workbook(stream, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}) as book,
-    ):
+    # An archive that fails on a full disk complains again when it is collected, so it is made in memory.
+    packed = io.BytesIO()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         sheet = book.add_worksheet()
-        formats = {kind: book.add_format({"num_format": style}) for kind, style in _DATE_FORMATS.items()}
-        written = 0
-        for index, table in enumerate(tables):
-            check_fits(table, written)
-            if not index:
-                _start_sheet(sheet, table, book.add_format({"bold": True}))
-            for row in table.rows:
-                written += 1
-                for column, cell in enumerate(row):
-                    _write_cell(sheet, written, column, cell, formats)
+        try:
+            _fill(book, sheet, tables)
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None
+        finally:
+            with suppress(OSError):
+                sheet.row_data_fh.close()
+    stream.write(packed.getbuffer())
+
+
+def _fill(book: Any, sheet: Any, tables: Iterable[Table]) -> None:
+    formats = cache(lambda code: code and book.add_format({"num_format": code}))
+    written = 0
+    for index, table in enumerate(tables):
+        check_fits(table, written)
+        if not index:
+            _start_sheet(sheet, table, book.add_format({"bold": True}))
+        for row, styles in zip(table.rows, table.styles or [()] * len(table), strict=True):
+            written += 1
+            for column, (cell, style) in enumerate(zip_longest(row, styles)):
+                code = (style and style.number_format) or _DATE_FORMATS.get(type(cell))
+                look = formats(code)
+                if style and style.link and sheet.hlink_count < _MAX_LINKS:
+                    sheet.write_url(written, column, style.link, string="")
+                    look = look or book.get_default_url_format()
+                _write_cell(sheet, written, column, cell, look)
 
 
 def _start_sheet(sheet: Any, table: Table, bold: Any) -> None:
@@ -74,25 +96,22 @@ def _start_sheet(sheet: Any, table: Table, bold: Any) -> None:
             cell_len(as_text(cell)[:60]) for cell in [name, *(row[column] for row in table.rows[:200])]
         )
         sheet.set_column(column, column, min(max(widest + 2, 9), 60))
-        _write_text(sheet, 0, column, name)
+        _write_cell(sheet, 0, column, name)
 
 
-def _write_cell(sheet: Any, row: int, column: int, cell: Cell, formats: dict[Any, Any]) -> None:
-    if isinstance(cell, str):
-        _write_text(sheet, row, column, cell)
-    elif isinstance(cell, bool):
-        sheet.write_boolean(row, column, cell)
-    elif _excel_keeps_number(cell):
-        sheet.write_number(row, column, cell)
-    elif type(cell) in formats and not getattr(cell, "tzinfo", None) and getattr(cell, "year", 1901) > 1900:
-        sheet.write_datetime(row, column, cell, formats[type(cell)])
-    else:
-        _write_text(sheet, row, column, as_text(cell))
-
-
-def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
-    if text:
-        sheet.write_string(row, column, as_unicode(text))
+def _write_cell(sheet: Any, row: int, column: int, cell: Cell, look: Any = None) -> None:
+    if isinstance(cell, bool):
+        sheet.write_boolean(row, column, cell, look)
+    elif not isinstance(cell, str) and _excel_keeps_number(cell):
+        sheet.write_number(row, column, cell, look)
+    elif (
+        type(cell) in _DATE_FORMATS
+        and not getattr(cell, "tzinfo", None)
+        and getattr(cell, "year", 1901) > 1900
+    ):
+        sheet.write_datetime(row, column, cell, look)
+    elif text := as_unicode(cell):
+        sheet.write_string(row, column, text, look)
 
 
 def _excel_keeps_number(cell: Cell) -> bool:

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from itertools import chain
@@ -14,11 +15,16 @@ from typing import IO, cast
 from samesay.atomic import atomic_file
 from samesay.errors import InputError
 from samesay.files.cells import as_text
-from samesay.files.delimited import guard_formula
+from samesay.files.names import is_column_name
 from samesay.files.table import Table, default_name
 from samesay.files.workbook import write_workbook
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".jsonl", ".ndjson", ".json", ".parquet")
+
+# A spreadsheet runs a cell that starts like this, unless it is a number or only dashes.
+_FORMULA = re.compile(r"[\t\r]|\s*+[-=+@－＝＋＠]")
+_NUMBER = r"(?:\d{1,3}(?:[ \xa0\u202f]\d{3})++|\d*+)(?:[.,]\d++)*+(?<=\d)(?:[eE][-+]?\d++)?"
+_HARMLESS = re.compile(rf" *+(?:[-+][$€£¥₩]?{_NUMBER}(?: ?[%€])?|-++) *+", re.ASCII)
 
 Tables = Table | Iterable[Table]
 """A table, or the chunks of one."""
@@ -59,6 +65,11 @@ def delimited_text(tables: Tables, separator: str, line_end: str = "\n") -> Iter
     for index, table in enumerate(as_chunks(tables)):
         rows = table.rows if index else [table.columns, *table.rows]
         yield "".join(writer.writerow([guard_formula(as_text(cell)) for cell in row]) for row in rows)
+
+
+def guard_formula(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from running a text."""
+    return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
 
 
 def json_text(tables: Tables) -> Iterator[str]:
@@ -103,11 +114,18 @@ def _text_file(tables: Iterable[Table], suffix: str) -> Iterator[str]:
     if (first := next(rest, None)) is None:
         return
     tables = chain([first], rest)
-    if suffix == ".txt" and first.columns == [default_name(0)] and not any(_line_breaks(first)):
+    if suffix == ".txt" and _is_list(first):
+        yield "" if first.columns == [default_name(0)] else f"{first.columns[0]}\n"
         yield from map(_plain_lines, tables)
     else:
         yield "\ufeff"  # Without a byte-order mark, Korean Excel reads UTF-8 as CP949.
         yield from delimited_text(tables, "," if suffix == ".csv" else "\t", "\r\n")
+
+
+def _is_list(table: Table) -> bool:
+    """Whether plain lines can hold it. A header that is no known name would come back as a text."""
+    plain_name = is_column_name(table.columns[0]) and table.columns[0].isprintable()
+    return len(table.columns) == 1 and plain_name and not any(_line_breaks(table))
 
 
 def _line_breaks(table: Table) -> Iterator[str]:
