@@ -1,6 +1,8 @@
 """Fetching encoders, from a stand-in for the model hub on a loopback port."""
 
+import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -20,19 +22,36 @@ from samesay import ModelError
 from samesay.encoders.source import HubSource
 from samesay.encoders.spec import read_spec
 try:
-    print(read_spec(HubSource.latest("owner/toy")).identity)
+    print(read_spec(HubSource.latest(sys.argv[1])).identity)
 except ModelError as error:
     print(error)
 """
 FETCHED = f"owner/toy@{'a' * 40}\n"
+FILES = [
+    {
+        "type": "file",
+        "path": path.relative_to(ENCODER).as_posix(),
+        "size": path.stat().st_size,
+        "oid": "b" * 40,
+    }
+    for path in ENCODER.rglob("*.*")
+]
+NAMES = [{"rfilename": file["path"]} for file in FILES]
+DOWNLOAD = (
+    "import sys, huggingface_hub as hub; hub.snapshot_download(sys.argv[1])"  # What `hf download` calls.
+)
 
 
 class Hub(BaseHTTPRequestHandler):
     def do_HEAD(self):
         hub, path = self.server, ENCODER / self.path.split("/", 5)[-1]
+        listing = json.dumps(
+            FILES if "/tree/" in self.path else {"id": "owner/toy", "sha": "a" * 40, "siblings": NAMES}
+        )
         hub.requests.append((self.path, self.headers["User-Agent"]))
-        status, code = hub.refusal or ((200, None) if path.is_file() else (404, hub.missing))
-        content = path.read_bytes() if status == 200 else b""
+        asks_api = self.path.startswith("/api/")
+        status, code = hub.refusal or ((200, None) if asks_api or path.is_file() else (404, hub.missing))
+        content = b"" if status != 200 else listing.encode() if asks_api else path.read_bytes()
         self.send_response(status)
         headers = {
             "ETag": sha256(content).hexdigest(),
@@ -56,11 +75,13 @@ def hub(tmp_path):
     server = HTTPServer(("127.0.0.1", 0), Hub)
     server.requests, server.refusal, server.missing = [], None, "EntryNotFound"
 
-    def fetch(**settings):
+    def fetch(name="owner/toy", code=FETCH, **settings):
         environment = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
         environment |= {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HOME": str(tmp_path)}
         environment |= {"no_proxy": "127.0.0.1", **settings}
-        done = subprocess.run([sys.executable, "-c", FETCH], env=environment, capture_output=True, text=True)
+        done = subprocess.run(
+            [sys.executable, "-c", code, name], env=environment, capture_output=True, text=True
+        )
         assert done.returncode == 0 and "Retry" not in done.stderr, done.stderr
         return done.stdout
 
@@ -75,10 +96,31 @@ def hub(tmp_path):
 def test_a_download_reports_nothing_and_a_cached_model_makes_no_request(hub, missing):
     hub.missing = missing
     assert hub.fetch() == FETCHED
-    assert all("/resolve/" in path and "torch" not in agent for path, agent in hub.requests)
+    assert all("owner/toy" in path and "torch" not in agent for path, agent in hub.requests)
     hub.requests.clear()
     assert hub.fetch() == FETCHED
     assert hub.requests == []
+
+
+def test_a_cache_made_by_hf_download_needs_no_network(hub, tmp_path):
+    hub.fetch(code=DOWNLOAD)
+    hub.requests.clear()
+    assert hub.fetch() == hub.fetch(HF_HUB_OFFLINE="1") == FETCHED
+    # An old client keeps no list of the files.
+    (model,) = tmp_path.glob("hub/models--*")
+    shutil.rmtree(model / "trees", ignore_errors=True)
+    assert "could not be downloaded" in hub.fetch(HF_HUB_OFFLINE="1")
+    (model / "snapshots" / ("a" * 40) / ".gitattributes").touch()
+    assert hub.fetch() == FETCHED
+    assert hub.requests == []
+
+
+def test_an_id_may_name_a_revision(hub):
+    assert hub.fetch("owner/toy@v1.0") == FETCHED
+    assert hub.requests[0][0] == "/owner/toy/resolve/v1.0/config.json"
+    hub.refusal = 404, "RevisionNotFound"
+    assert hub.fetch("owner/toy@v1.0") == hub.fetch(f"owner/toy@{'a' * 40}") == FETCHED
+    assert "has no revision v2" in hub.fetch("owner/toy@v2")
 
 
 def test_with_no_network_the_error_comes_at_once_and_says_how_to_supply_the_model(hub):
@@ -107,7 +149,7 @@ def test_a_refusal_is_named_and_not_remembered(hub, refusal, message):
     assert hub.fetch() == FETCHED
 
 
-@pytest.mark.parametrize("name", ["fsat", "./no/such/folder"])
+@pytest.mark.parametrize("name", ["fsat", "./no/such/folder", "owner/toy@", "owner/toy@../x"])
 def test_a_mistyped_model_is_named(name):
     with pytest.raises(samesay.ModelError, match=f"No model '{name}'"):
         samesay.load(name)

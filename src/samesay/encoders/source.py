@@ -17,7 +17,7 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES)
-_REVISION = re.compile(r"\w[\w.-]*")
+_REVISION = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
 
 
 @dataclass(frozen=True)
@@ -54,40 +54,55 @@ class HubSource:
         return self.repository
 
     @classmethod
-    def latest(cls, repository: str) -> "HubSource":
-        """The revision in the cache or, if there is none, the newest."""
-        if not _HUB_ID.fullmatch(repository):
+    def latest(cls, name: str) -> "HubSource":
+        """The commit of `owner/name` or `owner/name@revision` in the cache, or else on the hub."""
+        repository, at, revision = name.partition("@")
+        if not _HUB_ID.fullmatch(repository) or (at and not _REVISION.fullmatch(revision)):
             raise ModelError(
-                f"No model '{repository}': it is not a folder, a Hugging Face id such as 'owner/name', "
-                "or one of fast, accurate, structure and blend."
+                f"No model '{name}': it is not a folder, a Hugging Face id such as 'owner/name' or "
+                "'owner/name@revision', or one of instant, fast, accurate, structure and blend."
             )
-        config = cls(repository, "main").find("config.json")
+        config = cls(repository, revision or "main").find("config.json")
         if config is None:
-            raise ModelError(f"{repository} has no config.json, so it is not a transformer encoder.")
+            raise ModelError(f"{name} has no config.json, so it is not a transformer encoder.")
         return cls(repository, config.parent.name)
 
     def find(self, name: str) -> Path | None:
-        """The cached file, downloaded if need be. The cache also remembers which files do not exist."""
+        """The cached file, downloaded if need be, or None if the model has no such file."""
         from huggingface_hub.constants import HF_HUB_CACHE
 
-        # Looked up by the cache's documented layout, since importing the client takes longer than a score.
-        cache = Path(HF_HUB_CACHE) / f"models--{self.repository.replace('/', '--')}"
-        branch = cache / "refs" / self.revision
-        commit = branch.read_text().strip() if branch.is_file() else self.revision
-        if (cached := cache / "snapshots" / commit / name).is_file():
+        # The client's own look-up takes ten times as long, as it first imports its HTTP library.
+        snapshots = Path(HF_HUB_CACHE, f"models--{self.repository.replace('/', '--')}", "snapshots")
+        if (cached := snapshots / self.revision / name).is_file():
             return cached
-        if (cache / ".no_exist" / commit / name).is_file():
-            return None
-        return self._download(name, cache)
+        if (found := self._cached(name)) is not None:
+            return Path(found) if isinstance(found, str) else None
+        return None if self._is_unlisted(name) else self._download(name)
 
-    def _download(self, name: str, cache: Path) -> Path | None:
-        from huggingface_hub import errors, hf_hub_download, hf_hub_url
+    def _cached(self, name: str) -> object:
+        """A path, None, or the client's sign for a file that is known not to exist."""
+        from huggingface_hub import try_to_load_from_cache
+
+        return try_to_load_from_cache(self.repository, name, revision=self.revision)
+
+    def _is_unlisted(self, name: str) -> bool:
+        """`hf download` keeps a list of the model's files, though an old client does not."""
+        import huggingface_hub as hub
+
+        if hasattr(hub, "get_cached_repo_tree"):
+            with suppress(hub.errors.CachedRepoTreeNotFoundError):
+                files = hub.get_cached_repo_tree(self.repository, revision=self.revision)
+                return all(file.path != name for file in files)
+        # Only a download of everything brings this file, and the weights are the last to arrive.
+        whole = all(isinstance(self._cached(part), str) for part in (".gitattributes", "model.safetensors"))
+        return whole and name.endswith(".json")
+
+    def _download(self, name: str) -> Path | None:
+        from huggingface_hub import constants, errors, hf_hub_download, hf_hub_url, snapshot_download
 
         try:
             _try_connection(hf_hub_url(self.repository, "config.json", revision=self.revision))
             return Path(hf_hub_download(self.repository, name, revision=self.revision))
-        except errors.RemoteEntryNotFoundError:
-            return None
         except errors.GatedRepoError as error:
             raise ModelError(
                 f"{self.repository} is gated. Accept its terms on Hugging Face, and set HF_TOKEN."
@@ -98,28 +113,26 @@ class HubSource:
             raise ModelError(f"{self.repository} has no revision {self.revision} on Hugging Face.") from error
         except Exception as error:  # The client passes on whatever its HTTP library raises.
             if _status(error) == HTTPStatus.NOT_FOUND:
-                return self._missing_on_a_mirror(name, cache)
+                # A mirror's plain 404 does not say whether the file or the whole model is missing.
+                if self._cached(name) is None:
+                    if name == "config.json" or not self.find("config.json"):
+                        raise self._no_such_model() from error
+                    with suppress(Exception):  # The list of files that this keeps spares the next request.
+                        snapshot_download(
+                            self.repository, revision=self.revision, allow_patterns="config.json"
+                        )
+                return None
             if isinstance(error, OSError) and error.errno in _CANNOT_WRITE:
                 raise ModelError(
-                    f"Cannot keep {self.repository} in {cache.parent}: {error.strerror}. "
+                    f"Cannot keep {self.repository} in {constants.HF_HUB_CACHE}: {error.strerror}. "
                     "Set HF_HUB_CACHE to a folder that can take it."
                 ) from error
             raise ModelError(
-                f"{self.repository} is not in the cache {cache.parent}, and its {name} could not be "
-                f"downloaded ({_cause(error)}). On a machine with a network, use the model once with "
+                f"{self.repository} is not in the cache {constants.HF_HUB_CACHE}, and its {name} could not "
+                f"be downloaded ({_cause(error)}). On a machine with a network, use the model once with "
                 "HF_HUB_CACHE set to a new folder; bring that whole folder here, and set HF_HUB_CACHE to it "
-                "(docs/install.md). The model 'structure' needs no download."
+                "(docs/install.md). The models 'instant', 'fast' and 'structure' need no download."
             ) from error
-
-    def _missing_on_a_mirror(self, name: str, cache: Path) -> Path | None:
-        """A mirror's plain 404 does not say whether the file or the whole model is missing."""
-        if name == "config.json" or not self.find("config.json"):
-            raise self._no_such_model()
-        marker = cache / ".no_exist" / self.revision / name
-        with suppress(OSError):
-            marker.parent.mkdir(parents=True, exist_ok=True)
-            marker.touch()
-        return None
 
     def _no_such_model(self) -> ModelError:
         return ModelError(
@@ -142,7 +155,8 @@ def _try_connection(url: str) -> None:
 
 def _status(error: BaseException) -> int | None:
     """The client wraps most failures in one type."""
-    return getattr(getattr(error.__cause__ or error, "response", None), "status_code", None)
+    response = getattr(error, "response", getattr(error.__cause__, "response", None))
+    return getattr(response, "status_code", None)
 
 
 def _cause(error: BaseException) -> str:
