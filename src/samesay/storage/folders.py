@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 from samesay.atomic import atomic_file, clear_drafts, flush_to_disk
 from samesay.errors import InputError, ModelError, SamesayError
-from samesay.storage.manifest import MANIFEST, Damage, Saved, content_name, field, manifest_text
+from samesay.storage.manifest import MANIFEST, Damage, Heading, Location, Saved, field, manifest_text, parse
 
 Content = TypeVar("Content")
 
@@ -100,9 +100,9 @@ def read_folder(folder: Path, kind: str, newest_format: int, read: Callable[[Sav
     while True:
         with reading(folder):
             manifest = _manifest(folder)
-            if field(manifest, "format", int, 1) > newest_format:
+            if (heading := parse(manifest, Heading)).format > newest_format:
                 raise ModelError(
-                    f"{folder} has format {manifest['format']}, from samesay {manifest.get('samesay')}. "
+                    f"{folder} has format {heading.format}, from samesay {heading.samesay}. "
                     f"This version reads up to format {newest_format}: upgrade samesay."
                 )
             saved = Saved.of(folder, manifest)
@@ -149,7 +149,7 @@ def _manifest(folder: Path) -> Any:
 
 def _current_content(folder: Path) -> Path | None:
     with suppress(FileNotFoundError, Damage):
-        return folder / content_name(_manifest(folder))
+        return folder / parse(_manifest(folder), Location).content
     return None
 
 

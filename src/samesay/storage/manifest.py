@@ -1,19 +1,20 @@
 """`samesay.json`: what a saved folder holds, and the means to tell that it is whole."""
 
 import json
-import re
 import zlib
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import Any, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
+
+import msgspec
 
 from samesay import __version__
 
 MANIFEST = "samesay.json"
 
 _BYTES_AT_ONCE = 1 << 20
-_CONTENT = re.compile(r"content-[\w-]+")
 
 Value = TypeVar("Value")
 
@@ -27,13 +28,41 @@ def require(condition: object, otherwise: str) -> None:
         raise Damage(otherwise)
 
 
+def parse(value: Any, kind: type[Value]) -> Value:
+    """A JSON value as `kind`: a dataclass, a `msgspec.Struct` or any annotation, with its constraints."""
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        raise Damage(str(error)) from None
+
+
 def field(fields: Any, name: str, kind: type[Value], least: float = 0, most: float = 2**62) -> Value:
-    """A field of a JSON object. A number must lie between `least` and `most`, which NaN does not."""
+    """One field of a JSON object. A number must lie between `least` and `most`, which NaN does not."""
     require(isinstance(fields, Mapping) and name in fields, f"`{name}` is missing")
-    value = fields[name]
-    fits = type(value) is kind or (kind is float and type(value) is int)
-    require(fits and (kind not in (int, float) or least <= value <= most), f"`{name}` is {value!r:.40}")
-    return value
+    with suppress(Damage):
+        value: Any = parse(fields[name], kind)
+        if kind not in (int, float) or least <= value <= most:
+            return value
+    raise Damage(f"`{name}` is {fields[name]!r:.40}")
+
+
+class Heading(msgspec.Struct):
+    """What the manifests of all formats have, even those of a later release."""
+
+    kind: str
+    format: Annotated[int, msgspec.Meta(ge=1)]
+    samesay: Any = None
+
+
+class Location(msgspec.Struct):
+    content: Annotated[str, msgspec.Meta(pattern=r"^content-[\w-]+\Z")]
+
+
+class _Contents(Location):
+    format: int
+    sizes: dict[str, Annotated[int, msgspec.Meta(ge=0)]]
+    details: dict[str, Any]
+    checksums: dict[str, int] | None = None
 
 
 def file_checksum(path: Path) -> int:
@@ -66,12 +95,6 @@ def _own_checksum(fields: Mapping[str, Any]) -> int:
     return zlib.crc32(json.dumps(fields, sort_keys=True).encode())
 
 
-def content_name(fields: Any) -> str:
-    name = field(fields, "content", str)
-    require(_CONTENT.fullmatch(name), f"`content` is {name!r:.40}")
-    return name
-
-
 @dataclass(frozen=True)
 class Saved:
     """An opened folder: where its files are, and what was recorded with them."""
@@ -85,17 +108,15 @@ class Saved:
 
     @classmethod
     def of(cls, folder: Path, fields: Mapping[str, Any]) -> Self:
-        checksums = None
         if "checksum" in fields or "checksums" in fields:
             others = {name: value for name, value in fields.items() if name != "checksum"}
             require(fields.get("checksum") == _own_checksum(others), f"{MANIFEST} fails its checksum")
-            checksums = field(fields, "checksums", dict)
-        sizes, details = field(fields, "sizes", dict), field(fields, "details", dict)
-        return cls(folder / content_name(fields), fields["format"], details, sizes, checksums)
+        found = parse(fields, _Contents)
+        return cls(folder / found.content, found.format, found.details, found.sizes, found.checksums)
 
     def verify(self, skipping: Collection[str] = ()) -> None:
         for name in sorted(self.sizes.keys() - set(skipping)):
-            path, size, place = self.content / name, field(self.sizes, name, int), PurePosixPath(name)
+            path, size, place = self.content / name, self.sizes[name], PurePosixPath(name)
             require(not place.is_absolute() and ".." not in place.parts, f"{name} lies outside it")
             require(path.is_file(), f"{name} is missing")
             require((found := path.stat().st_size) == size, f"{name} has {found:,} bytes instead of {size:,}")
