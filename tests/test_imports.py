@@ -1,6 +1,7 @@
 """Imports point one way, and the base install holds what the source imports and no more."""
 
 import ast
+import graphlib
 import re
 import sys
 import tomllib
@@ -63,6 +64,16 @@ def test_imports_point_one_way():
                 assert not on_loading, f"{file} imports {name}"
                 upward.add((file, theirs))
     assert upward == UPWARD
+
+
+def test_no_modules_import_one_another_in_a_circle():
+    modules = {path.relative_to(SOURCE).as_posix() for path in SOURCE.rglob("*.py")}
+    graph = {module: set() for module in modules}
+    for file, name, _ in imports():
+        parts = name.split(".")[1:] if name.startswith("samesay.") else []
+        candidates = ("/".join(parts[:end]) + ".py" for end in range(len(parts), 0, -1))
+        graph[file].update([module for module in candidates if module in modules][:1])
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(modules)
 
 
 def names_of(requirements):

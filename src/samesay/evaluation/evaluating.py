@@ -8,8 +8,9 @@ import numpy as np
 
 from samesay.errors import InputError
 from samesay.evaluation import metrics
+from samesay.evaluation.agreement import Agreement, Miss
 from samesay.evaluation.bootstrap import intervals
-from samesay.evaluation.results import Agreement, Evaluation, Miss
+from samesay.evaluation.results import Evaluation
 from samesay.files.columns import find_rated_pair
 from samesay.files.ratings import Ratings, as_ratings, is_unrated, read_ratings
 from samesay.files.reading import read_table
@@ -67,8 +68,9 @@ def evaluate(
 ) -> Evaluation:
     """How well a model's scores agree with people's ratings or yes/no labels of the same pairs.
 
-    `worst` is how many of the largest misses to keep, `seed` fixes the bootstrap, and `progress`
-    counts texts, two to a pair.
+    `left` and `right` are the two texts of each pair, and `ratings` one number or yes/no for each, on any
+    scale. `model` is a name, a folder or a loaded model. `worst` is how many of the largest misses to keep,
+    `seed` fixes the bootstrap, and `progress` counts texts, two to a pair.
     """
     lefts, rights = check_texts(left, "left"), check_texts(right, "right")
     rated = ratings if isinstance(ratings, Ratings) else as_ratings(ratings)

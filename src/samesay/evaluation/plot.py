@@ -7,7 +7,8 @@ import numpy as np
 
 from samesay.atomic import atomic_file
 from samesay.errors import InputError, require_extra
-from samesay.evaluation.results import Agreement, Evaluation
+from samesay.evaluation.agreement import Agreement
+from samesay.evaluation.results import Evaluation
 from samesay.files.ratings import Ratings
 
 _SUFFIXES = (".png", ".svg", ".pdf")

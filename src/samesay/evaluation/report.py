@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from samesay.drawing.printable import printable
-from samesay.evaluation.results import Agreement, Evaluation
+from samesay.evaluation.agreement import Agreement, Findings
 
 _TITLES = {"pearson": "Pearson", "spearman": "Spearman", "auc": "AUC"}
 _LONGEST_TEXT = 200
@@ -17,7 +17,7 @@ REVERSED = (
 )
 
 
-def report(evaluation: Evaluation, rows: Sequence[int] | None = None) -> Text:
+def report(evaluation: Findings, rows: Sequence[int] | None = None) -> Text:
     """`rows` gives each pair's row in its file; without it, pairs are known by position."""
     ratings = evaluation.ratings
     scale = "labelled yes or no" if ratings.binary else f"rated {ratings.bottom:g} to {ratings.top:g}"

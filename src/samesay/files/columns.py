@@ -90,7 +90,7 @@ def find_text(table: Table, text: str | None = None, *, taken: Sequence[int] = (
     """The one column of texts."""
     if text is not None:
         return find_column(table, text)
-    if len(table.columns) == 1:
+    if len(table.columns) == 1 and any(as_number(row[0]) is None for row in table.rows):
         return 0
     columns = _columns(table, taken)
     if table.may_be_list and not taken and all(column.is_wordy() for column in columns if column.cells):
