@@ -21,16 +21,16 @@ LAYERS = [
     "models",
     "meaning structure blend",
     "encoders",
-    "measure drawing",
-    "language",
-    "explanation files storage prepared",
+    "measure",
+    "explanation",
+    "language drawing",
+    "spans files storage prepared",
     "text parallel atomic tabular",
     "characters compiled errors __version__",
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}
-# Both are made inside a function, so that loading the lower part never loads the higher.
+# It is made inside a function, so that loading the lower part never loads the higher.
 UPWARD = {
-    ("explanation.py", "drawing"),  # An explanation draws itself.
     ("models.py", "training"),  # The paper's networks load as any model does, but need torch.
 }
 

@@ -121,6 +121,8 @@ def stem_table(stems):
             verbs[lemma, tag] += seen
     total = counts.total()
     counts = Counter({stem: n for stem, n in counts.items() if n >= (SEEN if stem[2] != "noun" else 2)})
+    # A misspelling of 거, which would hide the far more telling 꺼 of 끄다.
+    counts = Counter({stem: n for stem, n in counts.items() if stem[0] != "꺼" or stem[2] == "verb"})
     for row in read_rows("krdict/definitions.tsv.gz"):
         word = row["word"]
         if not re.fullmatch("[가-힣]{2,6}", word):

@@ -10,10 +10,12 @@ if TYPE_CHECKING:
     from samesay.blend import Blend
     from samesay.errors import InputError, ModelError, SamesayError
     from samesay.evaluation import evaluate
-    from samesay.explanation import Explanation, Link, Span
+    from samesay.explanation import Explanation
+    from samesay.language.differing import differences
     from samesay.measure import Evidence, Match, Measure, Progress, Thresholds
     from samesay.models import explain, load, score
     from samesay.prepared import Prepared, Ragged
+    from samesay.spans import Difference, Link, Span
     from samesay.tasks.classifying import Classifier, Example, Prediction, classify
     from samesay.tasks.clustering import Clustering, cluster
     from samesay.tasks.collection import Collection
@@ -29,6 +31,7 @@ __all__ = [
     "Clustering",
     "Collection",
     "Deduplication",
+    "Difference",
     "Evidence",
     "Example",
     "Explanation",
@@ -51,6 +54,7 @@ __all__ = [
     "classify",
     "cluster",
     "dedupe",
+    "differences",
     "evaluate",
     "explain",
     "load",
@@ -61,10 +65,12 @@ _HOMES = {
     "blend": ("Blend",),
     "errors": ("InputError", "ModelError", "SamesayError"),
     "evaluation": ("evaluate",),
-    "explanation": ("Explanation", "Link", "Span"),
+    "explanation": ("Explanation",),
+    "language.differing": ("differences",),
     "measure": ("Evidence", "Match", "Measure", "Progress", "Thresholds"),
     "models": ("explain", "load", "score"),
     "prepared": ("Prepared", "Ragged"),
+    "spans": ("Difference", "Link", "Span"),
     "tasks.classifying": ("Classifier", "Example", "Prediction", "classify"),
     "tasks.clustering": ("Clustering", "cluster"),
     "tasks.collection": ("Collection",),

@@ -2,36 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from typing import Any
 
-Side = Literal["left", "right"]
-
-
-@dataclass(frozen=True)
-class Span:
-    """Whole words of one text, such that `original[start:end] == text`."""
-
-    start: int
-    end: int
-    text: str
-    side: Side
+from samesay import drawing
+from samesay.spans import Difference, Link, Span
+from samesay.tabular import Tabular
 
 
 @dataclass(frozen=True)
-class Link:
-    """Two spans that the measure matched, how well (0 to 1), and any named shares of that score."""
-
-    left: Span
-    right: Span
-    score: float
-    parts: Mapping[str, float] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Explanation:
+class Explanation(Tabular):
     """A score, the named terms that add up to it, and the words behind it.
 
     A negative part is a penalty. `unmatched` holds the words of both texts that are in no link.
+    `differences` is what `samesay.differences` finds, whatever the model.
     """
 
     left: str
@@ -40,28 +23,33 @@ class Explanation:
     parts: Mapping[str, float]
     links: list[Link]
     unmatched: list[Span]
+    differences: list[Difference] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""
         return asdict(self)
 
+    def to_columns(self) -> dict[str, list[Any]]:
+        """A row for each link, and then for each unmatched word."""
+        rows: list[tuple[Span | None, Span | None, float | None]] = [
+            (link.left, link.right, link.score) for link in self.links
+        ]
+        rows += [(span, None, None) if span.side == "left" else (None, span, None) for span in self.unmatched]
+        return {
+            "left": [left and left.text for left, _, _ in rows],
+            "right": [right and right.text for _, right, _ in rows],
+            "score": [score for _, _, score in rows],
+        }
+
     def to_html(self) -> str:
         """A self-contained page."""
-        from samesay.drawing import explanation_page
-
-        return explanation_page(self)
+        return drawing.explanation_page(self)
 
     def _repr_html_(self) -> str:
-        from samesay.drawing import explanation_fragment
-
-        return explanation_fragment(self)
+        return drawing.explanation_fragment(self)
 
     def __rich__(self) -> Any:
-        from samesay.drawing import explanation_renderable
-
-        return explanation_renderable(self)
+        return drawing.explanation_renderable(self)
 
     def __str__(self) -> str:
-        from samesay.drawing import explanation_text
-
-        return explanation_text(self)
+        return drawing.explanation_text(self)

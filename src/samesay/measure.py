@@ -9,11 +9,13 @@ from typing import Any, Literal, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
+from samesay import language
 from samesay.errors import InputError, ModelError
-from samesay.explanation import Explanation, Link, Side, Span
+from samesay.explanation import Explanation
 from samesay.parallel import runs_within
 from samesay.prepared import Prepared
-from samesay.text import check_text, check_texts, distinct_texts, normalise, source_spans, word_spans
+from samesay.spans import Link, tracer
+from samesay.text import check_text, check_texts, distinct_texts, normalise, word_spans
 
 Progress = Callable[[int], None]
 """Called with the number of items finished since the last call."""
@@ -288,13 +290,13 @@ class Measure(ABC):
         elif abs(rest := score - sum(parts.values())) > 1e-6:
             parts["same text" if score == 1 else "limit"] = rest
 
-        in_left, in_right = _tracer(left, "left"), _tracer(right, "right")
+        in_left, in_right = tracer(left, "left"), tracer(right, "right")
         links = [
             Link(in_left(match.left), in_right(match.right), float(match.score), dict(match.parts))
             for match in evidence.matches
         ]
         unmatched = [*map(in_left, evidence.unmatched_left), *map(in_right, evidence.unmatched_right)]
-        return Explanation(left, right, score, parts, links, unmatched)
+        return Explanation(left, right, score, parts, links, unmatched, language.differences(left, right))
 
     def __repr__(self) -> str:
         return f"<samesay model {self.name!r}: {self.identity}>"
@@ -380,13 +382,3 @@ def _check_matrix(height: int, width: int) -> None:
             f"A {height:,} by {width:,} matrix is past the limit of {MAX_MATRIX_CELLS:,} scores. "
             "`Index`, `dedupe` and `cluster` find the close pairs without scoring them all."
         )
-
-
-def _tracer(text: str, side: Side) -> Callable[[tuple[int, int]], Span]:
-    sources = source_spans(text)
-
-    def trace(span: tuple[int, int]) -> Span:
-        start, end = sources[span[0]][0], sources[span[1] - 1][1]
-        return Span(start, end, text[start:end], side)
-
-    return trace

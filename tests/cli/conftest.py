@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from samesay.cli import main
-from samesay.measure import Evidence, Match, Measure
+from samesay.measure import Evidence, Match, Measure, Thresholds
 from samesay.prepared import Prepared
 from samesay.text import word_spans
 
@@ -15,6 +15,7 @@ class SharedWords(Measure):
     """The cosine of two bags of words."""
 
     name = identity = "shared-words"
+    thresholds = Thresholds(dedupe=0.81)
 
     def _prepare(self, texts, progress):
         bags = np.zeros((len(texts), 512), np.float32)

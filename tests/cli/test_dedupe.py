@@ -4,6 +4,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from samesay import Thresholds
+
 ROWS = [
     ["접수번호", "문의 내용", "메모"],
     ["007", "똠양꿍 주문 취소 부탁 드립니다", "=1+1"],
@@ -29,12 +31,20 @@ def test_a_korean_sheet_loses_its_repeats_and_the_report_has_every_row(run):
     assert openpyxl.load_workbook("clean.xlsx").active["C2"].data_type == "s"
     report = sheet("clean.report.xlsx")
     assert [row[:3] for row in report] == ROWS
-    assert [row[3:] for row in report[1:]] == [
+    assert [row[3:-1] for row in report[1:]] == [
         [2, "kept", None, None, None, None],
         [3, "kept", None, None, None, None],
         [4, "removed", 2, ROWS[1][1], 1, None],
         [5, "kept", 3, ROWS[2][1], pytest.approx((5 / 6) ** 0.5, abs=1e-4), "negation"],
     ]
+    assert [row[-1] for row in report] == ["reason", None, None, None, "Only this row has a negation: 안"]
+
+
+def test_a_model_without_a_threshold_must_be_given_one(run, toy):
+    toy.thresholds = Thresholds()
+    refused = run("--out", "clean.csv")
+    assert refused.status == 1 and "--threshold" in refused.err and not Path("clean.csv").exists()
+    assert run("--threshold", "0.9").status == 0
 
 
 def test_json_and_no_guard(run):

@@ -1,6 +1,7 @@
 import io
 import json
 import re
+from dataclasses import replace
 from html.parser import HTMLParser
 
 from hypothesis import given
@@ -9,7 +10,8 @@ from rich.console import Console
 
 from samesay.cli.console import say_json
 from samesay.drawing.pieces import cut
-from samesay.explanation import Explanation, Link, Span
+from samesay.explanation import Explanation
+from samesay.spans import Difference, Link, Span
 
 HOSTILE = (
     '<script>alert(1)</script> "><img/src=x> [bold]:smile:[/] \x1b]0;x\x07 \x9b2J \u202eabc </title>&amp;'
@@ -44,6 +46,16 @@ def parsed(html):
     parser.handle_data = texts.append
     parser.feed(html)
     return tags, "".join(texts)
+
+
+def test_differences_are_shown_as_text_and_a_long_list_is_cut():
+    found = [Difference("word", None, None, f"{HOSTILE} {at}") for at in range(12)]
+    explanation = replace(explained("a", "b", []), differences=found)
+    tags, text = parsed(explanation.to_html())
+    assert [tag for tag, _ in tags].count("li") == 9 and "<script>alert(1)" in text and "And 4 more" in text
+    assert str(explanation).count("≠ ") == 9 and "\x1b" not in str(explanation)
+    assert explanation.to_dict()["differences"][0]["kind"] == "word"
+    assert explanation.to_columns() == {"left": ["a", None], "right": [None, "b"], "score": [None, None]}
 
 
 def test_plain_text_shows_all_that_colour_would():

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from samesay.errors import InputError
-from samesay.measure import Evidence, Measure
+from samesay.measure import Evidence, Measure, Thresholds
 from samesay.prepared import Prepared
 from samesay.server import Access, Service, create_app
 from samesay.server.listening import bind, make_server, url_of
@@ -24,6 +24,7 @@ class Toy(Measure):
     """The cosine of word counts. It waits at the text "hold", refuses "refuse" and breaks on "crash"."""
 
     name = identity = "toy"
+    thresholds = Thresholds(dedupe=0.81)
 
     def __init__(self):
         self.calls, self.holding, self.release = [], threading.Event(), threading.Event()

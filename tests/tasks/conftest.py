@@ -4,7 +4,7 @@ from hashlib import shake_128
 import numpy as np
 import pytest
 
-from samesay.measure import Evidence, Measure
+from samesay.measure import Evidence, Measure, Thresholds
 from samesay.prepared import Prepared, Ragged
 
 
@@ -15,6 +15,8 @@ def _direction(word):
 
 class Bags(Measure):
     """The cosine of sums of random word vectors, a little less for texts of unequal length."""
+
+    thresholds = Thresholds(dedupe=0.81)
 
     def __init__(self, name="bags", identity="bags/1"):
         self.name, self.identity = name, identity

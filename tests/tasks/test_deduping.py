@@ -75,6 +75,14 @@ def test_the_guard_spares_a_row_whatever_its_score_and_finds_its_true_keeper(bag
     result = dedupe(texts, bags, threshold=0.1)
     assert [(row.position, row.kept_position, row.difference) for row in result.spared] == [(1, 0, "roles")]
     assert [(row.position, row.kept_position) for row in result.removed] == [(2, 1)]
+    columns = result.to_columns()
+    assert (columns["kept"], columns["kept_position"]) == ([True, True, False], [None, 0, 1])
+    assert columns["reason"][1] == "The roles or the order differ: cat chased the dog, dog chased the cat"
+
+
+def test_structure_is_refused_without_a_threshold():
+    with pytest.raises(InputError, match="'structure' has no threshold"):
+        dedupe(["a", "b"], "structure")
 
 
 def test_the_default_keeps_what_differs_and_removes_what_does_not(fast):

@@ -6,9 +6,9 @@ from html import escape
 
 from rich.cells import cell_len
 
-from samesay.drawing.pieces import SIDES, Piece, cut, numbered_links
+from samesay.drawing.pieces import SIDES, Explained, Piece, cut, numbered_links
 from samesay.drawing.printable import printable
-from samesay.explanation import Explanation, Span
+from samesay.spans import Span
 
 COLOURS = 8
 MAX_WIDTH = 6_000
@@ -37,7 +37,7 @@ def safe(text: str) -> str:
     return escape(printable(text))
 
 
-def link_diagram(explanation: Explanation) -> str:
+def link_diagram(explanation: Explained) -> str:
     rows = [_lay_out(cut(explanation, side)) for side in SIDES]
     widths = [row[-1].x + row[-1].width if row else 0 for row in rows]
     width = max(widths) + 2 * _MARGIN

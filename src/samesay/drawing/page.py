@@ -3,11 +3,19 @@
 from importlib.resources import files
 
 from samesay.drawing.diagram import colour_class, link_diagram, safe
-from samesay.drawing.pieces import SIDES, cut, link_shares, numbered_links, signed
-from samesay.explanation import Explanation, Side
+from samesay.drawing.pieces import (
+    SIDES,
+    Explained,
+    cut,
+    difference_lines,
+    link_shares,
+    numbered_links,
+    signed,
+)
+from samesay.spans import Side
 
 
-def explanation_page(explanation: Explanation) -> str:
+def explanation_page(explanation: Explained) -> str:
     """A whole page."""
     title = f"{explanation.score:.2f}: {explanation.left[:60]} | {explanation.right[:60]}"
     return whole_page(title, explanation_fragment(explanation))
@@ -39,7 +47,7 @@ body > .samesay {{ margin: auto; }}
 """
 
 
-def explanation_fragment(explanation: Explanation) -> str:
+def explanation_fragment(explanation: Explained) -> str:
     """One element, with styles that reach nothing outside it, for a notebook or another page."""
     diagram = link_diagram(explanation)
     # Notebooks would typeset what lies between dollar signs, but for the two `ignore` classes.
@@ -50,6 +58,7 @@ def explanation_fragment(explanation: Explanation) -> str:
 <small>similarity, 0 to 1</small></div>
 <div class="texts">{"".join(_marked(explanation, side) for side in SIDES)}</div>
 </div>
+{_differences(explanation)}
 {f'<div class="diagram" tabindex="0">{diagram}</div>' if diagram else ""}
 <p class="key">Words that share a number are linked{", and thicker curves are closer" if diagram else ""}.
 <span class="unmatched">Dashed</span> words have no match.</p>
@@ -57,7 +66,7 @@ def explanation_fragment(explanation: Explanation) -> str:
 </div>"""
 
 
-def _marked(explanation: Explanation, side: Side) -> str:
+def _marked(explanation: Explained, side: Side) -> str:
     marks = []
     for piece in cut(explanation, side):
         text = safe(piece.text)
@@ -69,12 +78,17 @@ def _marked(explanation: Explanation, side: Side) -> str:
     return f'<p><b>{SIDES[side]}</b><span dir="auto">{"".join(marks)}</span></p>'
 
 
+def _differences(explanation: Explained) -> str:
+    items = "".join(f"<li>{safe(line)}</li>" for line in difference_lines(explanation))
+    return f'<ul class="differences" aria-label="What differs">{items}</ul>' if items else ""
+
+
 def _bar(value: float) -> str:
     sign = " penalty" if value < 0 else ""
     return f'<span class="bar{sign}"><span style="width:{min(abs(value), 1):.1%}"></span></span>'
 
 
-def _parts(explanation: Explanation) -> str:
+def _parts(explanation: Explained) -> str:
     rows = "".join(
         f'<tr><td>{safe(name)}</td><td>{_bar(share)}</td><td class="number">{signed(share)}</td></tr>'
         for name, share in explanation.parts.items()
@@ -86,7 +100,7 @@ def _parts(explanation: Explanation) -> str:
     )
 
 
-def _links(explanation: Explanation) -> str:
+def _links(explanation: Explained) -> str:
     if not explanation.links:
         return ""
     rows = []

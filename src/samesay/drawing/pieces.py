@@ -1,11 +1,33 @@
 """Cutting a text wherever a link or an unmatched word starts or ends."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Protocol
 
-from samesay.explanation import Explanation, Link, Side
+from samesay.spans import Difference, Link, Side, Span
 
 SIDES: dict[Side, str] = {"left": "A", "right": "B"}
+_MOST_DIFFERENCES = 8
+
+
+class Explained(Protocol):
+    """What is drawn: an `Explanation`, which is not named here because it imports this package."""
+
+    @property
+    def left(self) -> str: ...
+    @property
+    def right(self) -> str: ...
+    @property
+    def score(self) -> float: ...
+    @property
+    def parts(self) -> Mapping[str, float]: ...
+    @property
+    def links(self) -> list[Link]: ...
+    @property
+    def unmatched(self) -> list[Span]: ...
+    @property
+    def differences(self) -> list[Difference]: ...
 
 
 @dataclass
@@ -21,12 +43,12 @@ class Piece:
     unmatched: bool = False
 
 
-def numbered_links(explanation: Explanation) -> list[tuple[int, Link]]:
+def numbered_links(explanation: Explained) -> list[tuple[int, Link]]:
     """The links in reading order."""
     return list(enumerate(sorted(explanation.links, key=lambda link: (link.left.start, link.right.start)), 1))
 
 
-def cut(explanation: Explanation, side: Side) -> list[Piece]:
+def cut(explanation: Explained, side: Side) -> list[Piece]:
     """The pieces of one text, which joined together give it back."""
     text: str = getattr(explanation, side)
     links = [(number, getattr(link, side), link.score) for number, link in numbered_links(explanation)]
@@ -45,6 +67,13 @@ def cut(explanation: Explanation, side: Side) -> list[Piece]:
         for piece in pieces[place[span.start] : place[span.end]]:
             piece.unmatched = not piece.strongest
     return pieces
+
+
+def difference_lines(explanation: Explained) -> list[str]:
+    """The gravest differences in plain words, and a count of the rest."""
+    reasons = [difference.reason for difference in explanation.differences]
+    rest = len(reasons) - _MOST_DIFFERENCES
+    return reasons if rest < 2 else [*reasons[:_MOST_DIFFERENCES], f"And {rest:,} more"]
 
 
 def signed(value: float, places: int = 4) -> str:

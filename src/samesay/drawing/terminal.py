@@ -3,9 +3,17 @@
 from rich.cells import cell_len
 from rich.text import Text
 
-from samesay.drawing.pieces import SIDES, cut, link_shares, numbered_links, signed
+from samesay.drawing.pieces import (
+    SIDES,
+    Explained,
+    cut,
+    difference_lines,
+    link_shares,
+    numbered_links,
+    signed,
+)
 from samesay.drawing.printable import printable
-from samesay.explanation import Explanation, Side
+from samesay.spans import Side
 
 _COLOURS = ("cyan", "green", "magenta", "yellow", "blue", "bright_cyan", "bright_green", "bright_magenta")
 _UNMATCHED = "bold red"
@@ -14,18 +22,19 @@ _BAR_CELLS = 10
 _WIDEST_PADDING = 36
 
 
-def explanation_renderable(explanation: Explanation) -> Text:
+def explanation_renderable(explanation: Explained) -> Text:
     """Styled text for rich. Nothing in the two texts is read as markup or as an escape code."""
     blocks = [
         [_marked(explanation, side) for side in SIDES],
         _score(explanation),
+        [Text.assemble(("≠ ", _UNMATCHED), printable(line)) for line in difference_lines(explanation)],
         _links(explanation),
         _unmatched(explanation),
     ]
     return Text("\n\n").join(Text("\n").join(lines) for lines in blocks if lines)
 
 
-def explanation_text(explanation: Explanation) -> str:
+def explanation_text(explanation: Explained) -> str:
     """The same without colour."""
     return explanation_renderable(explanation).plain
 
@@ -34,7 +43,7 @@ def _colour(number: int) -> str:
     return _COLOURS[(number - 1) % len(_COLOURS)]
 
 
-def _marked(explanation: Explanation, side: Side) -> Text:
+def _marked(explanation: Explained, side: Side) -> Text:
     line = Text.assemble((SIDES[side], "bold"), "  ")
     for piece in cut(explanation, side):
         text = printable(piece.text)
@@ -46,7 +55,7 @@ def _marked(explanation: Explanation, side: Side) -> Text:
     return line
 
 
-def _score(explanation: Explanation) -> list[Text]:
+def _score(explanation: Explained) -> list[Text]:
     parts = explanation.parts.items()
     return [
         Text(f"Score  {explanation.score:.4f}", "bold"),
@@ -54,7 +63,7 @@ def _score(explanation: Explanation) -> list[Text]:
     ]
 
 
-def _links(explanation: Explanation) -> list[Text]:
+def _links(explanation: Explained) -> list[Text]:
     links = numbered_links(explanation)
     lefts = [printable(link.left.text) for _, link in links]
     rights = [printable(link.right.text) for _, link in links]
@@ -79,7 +88,7 @@ def _links(explanation: Explanation) -> list[Text]:
     return lines
 
 
-def _unmatched(explanation: Explanation) -> list[Text]:
+def _unmatched(explanation: Explained) -> list[Text]:
     lines = []
     for side, letter in SIDES.items():
         if words := [f"[{printable(span.text)}]" for span in explanation.unmatched if span.side == side]:

@@ -9,6 +9,7 @@ from samesay.language.numbers import NUMBER_HINT, Number, find_numbers
 from samesay.language.units import (
     BOUNDS_AFTER,
     BOUNDS_BEFORE,
+    COUNTERS,
     DATE_UNITS,
     HALVES_OF_THE_DAY,
     MULTIPLES,
@@ -38,6 +39,9 @@ class Amount:
     after: int = 0
     """How many more characters the bound takes on each side."""
 
+    counter: str = ""
+    """What a Korean number counts, such as 명. The same count without it is the same amount."""
+
     business: bool = False
     """Whether it counts working days only."""
 
@@ -59,7 +63,7 @@ def _either(spellings: Iterable[str]) -> str:
 
 _PERIODS = "minute|hour|day|week|month|year"
 _HALF = r"(?: ?반(?![품납환복드대응려])| and a half)"
-# After a space, a syllable is a unit only if a particle or the rest of a unit follows: 5 분은, but not 5 분실.
+# After a space, only a particle or the rest of a unit may follow a unit's first syllable: 5 분은, not 5 분실.
 _AFTER_FIRST_SYLLABLE = (
     "이가은는을를에의도만과로으부까간째씩쯤짜입예동후뒤전안내마정넘반러월센터램업일리티운치벌"
 )
@@ -70,6 +74,7 @@ _UNIT = re.compile(
     (?P<more>{_HALF.replace(" ", "[ ]")})?""",
     re.VERBOSE,
 )
+_COUNTER = re.compile(rf"(?: (?=[가-힣](?:\b|[{_AFTER_FIRST_SYLLABLE}])))?({_either(COUNTERS)})(?![소호일])")
 _BOUND_AFTER = re.compile(rf" ?({_either(BOUNDS_AFTER)})(?![하해한합했])")
 _BEFORE = re.compile(rf"(?:({_either(BOUNDS_BEFORE)}) ?)?(영하 ?|minus )?([$€£₩¥] ?)?$")
 _HALF_OF_DAY = _either(HALVES_OF_THE_DAY)
@@ -84,7 +89,7 @@ _CODE = re.compile(r"0\d+|\d+\.\d*0")
 _RANGE, _JOIN = re.compile(r" ?(?:[-~–]|to|or) ?"), re.compile(r" ?| and ")
 _NAMED = re.compile(
     rf"{_either(NAMED)}|\b(?:an?|per|each|every) ({_PERIODS})\b( and a half)?"
-    r"|\b(?:noon|midnight)\b|\b정오|\b자정"
+    r"|\bonce(?= (?:a|per|every|daily)\b)|\b(?:noon|midnight)\b|\b정오|\b자정"
 )
 _UNSPACED_NAMES = {spelling.replace(" ", ""): meaning for spelling, meaning in NAMED.items()}
 _MONTH_CONTEXT = re.compile(
@@ -97,13 +102,13 @@ _HINT = re.compile(
             NUMBER_HINT,
             _either({name.split()[-1] for name in NAMED if name.isascii()} | {*_PERIODS.split("|")}),
             _either({name.split()[0] for name in NAMED if not name.isascii()} - {"일", "이", "반", "매"}),
-            r"noon|midnight|정오|자정|주일|\b[반매일] ?[시년]|\b[반매]\b",
+            r"once|noon|midnight|정오|자정|주일|\b[반매일] ?[시년]|\b[반매]\b",
         ]
     )
 )
 # Ordinals and rates, which a bare number would not say.
 _MORE_THAN_A_COUNT = re.compile(
-    r"^(?:per|each|every|twice|thrice|second|annual|매|격|첫)|(?:ly|(?<!mon)th|st|rd|\dnd|째|마다)$"
+    r"^(?:per|each|every|once|twice|thrice|second|annual|매|격|첫)|(?:ly|(?<!mon)th|st|rd|\dnd|째|마다)$"
 )
 _IS_RATE = re.compile(r"(?:once|twice|times|\d) an?\b")
 _SAFE_INSIDE = frozenset({"오늘", "이틀", "사흘", "나흘", "열흘", "주말", "평일", "하루"})
@@ -157,7 +162,7 @@ def respell_amounts(text: str) -> list[tuple[int, int, str]]:
         ):
             continue  # "Twice a day", and the first number of a range.
         else:
-            spelling = _spell(amount, korean) if amount.unit else amount.value
+            spelling = _spell(amount, korean) if amount.unit else amount.value + amount.counter
         if spelling != written:
             edits.append((amount.start, amount.end, spelling))
     return edits
@@ -189,6 +194,8 @@ def _named(text: str, found: re.Match[str]) -> Amount | None:
     spelling = found[0]
     if found[1]:
         return _converted(start, end, "1", UNITS[found[1]], bool(found[2]))
+    if spelling == "once":
+        return Amount(start, end, "1", "1")
     if spelling in ("noon", "정오", "midnight", "자정"):
         return Amount(start, end, "0", "12", "clock", "pm" if spelling in ("noon", "정오") else "am")
     value, unit = _UNSPACED_NAMES[spelling.replace(" ", "")]
@@ -258,7 +265,10 @@ def _measure(text: str, number: Number) -> Amount:
             value, start = f"-{value}".removeprefix("--"), before.start(2)
     if unit is None:
         value = spelling if _CODE.fullmatch(spelling) else value
-        return Amount(start, end, value, value, loose=spelling in ("one", "한", "하나"))
+        amount = Amount(start, end, value, value, loose=spelling in ("one", "한", "하나"))
+        if counter := _COUNTER.match(text, end):
+            amount.end, amount.counter = counter.end(), COUNTERS[counter[1]]
+        return amount
     amount = _converted(start, end, value, unit, halves)
     amount.business = bool(found and found["business"])
     return amount

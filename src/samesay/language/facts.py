@@ -16,6 +16,7 @@ from samesay.language.opposites import SIDES
 from samesay.language.reading import read
 from samesay.language.units import DIMENSIONS
 from samesay.language.words import (
+    ADVERB,
     CONTENT,
     FILLER,
     FUTURE,
@@ -222,7 +223,7 @@ def negation_heads(reading: Reading, at: int) -> list[int]:
                 heads = heads or [place]
                 if place > at:
                     break
-            elif word.kind in CONTENT and word.kind != "adverb":
+            elif (word.kind in CONTENT and word.kind != ADVERB) or (english and word.key in QUESTION_WORDS):
                 return [*heads, place]
     return heads
 

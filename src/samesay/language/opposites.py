@@ -31,7 +31,7 @@ arrive arrival 도착 / depart departure 출발
 win 이기 승리 / lose 패배
 subscribe 가입 / unsubscribe 탈퇴
 add 추가 / remove delete 삭제 제거
-accept approve 승인 허용 수락 찬성 / reject deny refuse decline 거절 거부 반대
+accept approve 승인 허용 수락 찬성 / reject deny refuse decline 거절 거부 반대 반려
 succeed success successful 성공 합격 / fail failure 실패 불합격 탈락
 include 포함 / exclude 제외
 love 좋아하 / hate dislike 싫어하

@@ -99,7 +99,8 @@ def _plain_character(character: str) -> str:
 
 
 def _amount_key(amount: Amount) -> str:
-    return f"{amount.bound} {amount.value} {'business ' * amount.business}{amount.unit}".strip()
+    parts = amount.bound, amount.value, "business" * amount.business, amount.unit or amount.counter
+    return " ".join(filter(None, parts))
 
 
 def _read_around(text: str, amounts: tuple[Amount, ...]) -> tuple[Reading, int]:

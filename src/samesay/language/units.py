@@ -52,6 +52,12 @@ def _spelt(table: dict[str, str]) -> dict[str, str]:
     return {spelling: value for value, spellings in table.items() for spelling in spellings.split("|")}
 
 
+COUNTERS = _spelt(
+    {
+        forms.split("|")[0]: forms
+        for forms in "개 명|사람 마리 장 권 병 잔 대 번|회 건 살|세 층 호 인분".split()
+    }
+)
 BOUNDS_BEFORE = _spelt(
     {
         ">=": "at least|no less than|minimum|minimum of|최소|최소한|적어도|≥|>=",

@@ -1,5 +1,6 @@
 """What a text is read into: words with a meaning, and the marks that grammar puts on them."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -28,6 +29,9 @@ QUESTION_WORDS = frozenset(
 )
 
 
+_HANGUL = re.compile("[가-힣]")
+
+
 class Word(NamedTuple):
     key: str
     """The same for all forms of a word."""
@@ -50,6 +54,10 @@ class Reading:
     words: list[Word]
     offsets: list[int]
     amounts: tuple[Amount, ...] = ()
+
+    @property
+    def is_korean(self) -> bool:
+        return not self.text.isascii() and bool(_HANGUL.search(self.text))
 
     def span(self, at: int) -> tuple[int, int]:
         return self.offsets[at] + self.words[at].start, self.offsets[at] + self.words[at].end

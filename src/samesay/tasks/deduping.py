@@ -7,24 +7,24 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from samesay.errors import InputError
+from samesay.language.differing import describe, say_the_same
 from samesay.measure import Measure, Progress, ignore_progress
 from samesay.models import DEFAULT_MODEL, ModelLike, resolve
 from samesay.parallel import thread_count
+from samesay.tabular import Tabular
 from samesay.tasks.collection import Collection, Workers, check_threshold, collect
 from samesay.tasks.finders import finder_of
-from samesay.tasks.guard import find_difference, find_loners
-from samesay.tasks.guard.loners import Spread
 from samesay.tasks.leaders import BLOCK, Accept, Close, close_entries, follow_leaders
+from samesay.tasks.loners import Spread, find_loners
 from samesay.tasks.processes import map_processes
-from samesay.text import check_texts
-
-DEFAULT_THRESHOLD = 0.81
-"""Chosen on development data by `benchmarks/collections/dedupe_accuracy.py`."""
+from samesay.text import check_texts, normalise
 
 SKIP_FROM = 2000
-"""From this many texts, those that the guard would keep apart from all others are not even prepared."""
+"""From this many texts, those whose words show that they repeat no other are not even prepared."""
 
 _WORTH_A_PROCESS = 10_000
+_MOST_REASONS = 3
 
 
 @dataclass(frozen=True)
@@ -44,13 +44,17 @@ class Spared:
     kept_position: int
     score: float
     difference: str
+    """The kind of the gravest difference."""
+
+    reason: str
+    """The gravest differences, in plain words."""
 
 
 Match = TypeVar("Match", Removed, Spared)
 
 
 @dataclass(frozen=True)
-class Deduplication:
+class Deduplication(Tabular):
     """Every position is in `kept` or in `removed`, and both are in order. The spared are among the kept."""
 
     kept: list[int]
@@ -62,12 +66,26 @@ class Deduplication:
         """Plain values, ready for JSON."""
         return asdict(self)
 
+    def to_columns(self) -> dict[str, list[Any]]:
+        """A row for each text: what became of it, and why."""
+        matches: dict[int, Removed | Spared] = {match.position: match for match in self.removed}
+        matches |= {match.position: match for match in self.spared}
+        rows = [matches.get(position) for position in range(len(self.kept) + len(self.removed))]
+        return {
+            "position": list(range(len(rows))),
+            "kept": [not isinstance(match, Removed) for match in rows],
+            **{
+                name: [getattr(match, name, None) for match in rows]
+                for name in ("kept_position", "score", "difference", "reason")
+            },
+        }
+
 
 def dedupe(
     texts: Iterable[str],
     model: ModelLike | None = None,
     *,
-    threshold: float = DEFAULT_THRESHOLD,
+    threshold: float | None = None,
     against: Iterable[str] | None = None,
     guard: bool = True,
     progress: Progress | None = None,
@@ -75,18 +93,20 @@ def dedupe(
 ) -> Deduplication:
     """Keep the first of each group of texts that say the same. Empty texts are always kept.
 
-    With `against`, remove only the texts that repeat one of those. The `guard` keeps texts apart that
-    differ in negation, a number, a date, a name or who did what to whom, whatever their score.
-    `progress` counts each text as it is read and as it is prepared (neither for a `Collection`), and each
-    of `texts` once more as it is compared.
+    A repeat scores at least `threshold` with `model`, and the default is the model's own. With the `guard`,
+    it also has no `differences` from the text that it repeats. With `against`, only the texts that repeat
+    one of those are removed. `progress` counts each text as it is read and as it is prepared (neither for a
+    `Collection`), and each of `texts` once more as it is compared.
     """
-    threshold, report = check_threshold(threshold), progress or ignore_progress
+    report = progress or ignore_progress
     given = {"texts": texts} if against is None else {"texts": texts, "against": against}
     if any(isinstance(side, Collection) for side in given.values()):
-        return _dedupe(collect(model, progress, workers, **given), threshold, guard, report)
+        collections = collect(model, progress, workers, **given)
+        return _dedupe(collections, choose_threshold(collections[0].model, threshold, guard), guard, report)
 
     sides = {name: check_texts(side, name) for name, side in given.items()}
     measure, size = resolve(DEFAULT_MODEL if model is None else model), len(sides["texts"])
+    threshold = choose_threshold(measure, threshold, guard)
     everything = [text for side in sides.values() for text in side]
     if not guard or len(everything) < SKIP_FROM:
         report(len(everything))
@@ -105,6 +125,18 @@ def dedupe(
     return Deduplication(kept, list(map(placed, found.removed)), list(map(placed, found.spared)), threshold)
 
 
+def choose_threshold(measure: Measure, threshold: float | None, guard: bool) -> float:
+    """The threshold that was given, once checked, or else the model's own."""
+    if threshold is not None:
+        return check_threshold(threshold)
+    if measure.thresholds.dedupe is None:
+        raise InputError(
+            f"'{measure.name}' has no threshold for repeats, as its scores are not calibrated to say that "
+            "two texts mean the same. Give a threshold (--threshold), or use 'fast', 'instant' or 'accurate'."
+        )
+    return measure.thresholds.dedupe
+
+
 def _spread(texts: list[str], measure: Measure) -> Spread:
     """The guard reads in plain Python, so only other processes can give it more than one CPU."""
     return partial(map_processes, count=min(thread_count(measure.threads), len(texts) // _WORTH_A_PROCESS))
@@ -112,17 +144,19 @@ def _spread(texts: list[str], measure: Measure) -> Spread:
 
 def _dedupe(sides: Sequence[Collection], threshold: float, guard: bool, report: Progress) -> Deduplication:
     ours, theirs, within = sides[0], sides[-1], len(sides) == 1
-    refused: dict[int, tuple[Close, str]] = {}
+    refused: dict[int, Close] = {}
+
+    def pair(entry: int, close: Close) -> tuple[str, str]:
+        return normalise(ours.texts[ours.first_rows[entry]]), normalise(
+            theirs.texts[theirs.first_rows[close.entry]]
+        )
 
     def accept(entry: int, close: Close) -> bool:
-        if close.score == 1 or not guard:
+        if close.score == 1 or not guard or say_the_same(*pair(entry, close)):
             return True
-        difference = find_difference(
-            ours.texts[ours.first_rows[entry]], theirs.texts[theirs.first_rows[close.entry]]
-        )
-        if difference:
-            refused.setdefault(entry, (close, difference))
-        return not difference
+        if entry not in refused or close.score > refused[entry].score:
+            refused[entry] = close
+        return False
 
     filled = np.flatnonzero(~ours.empty)
     report(int(ours.rows.lengths[ours.empty].sum()))
@@ -140,9 +174,12 @@ def _dedupe(sides: Sequence[Collection], threshold: float, guard: bool, report: 
             result.removed.append(Removed(position, firsts[entry], 1.0))
         else:
             result.kept.append(position)
-            if entry in refused:
-                close, difference = refused[entry]
-                result.spared.append(Spared(position, keepers[close.entry], close.score, difference))
+            if close := refused.get(entry):
+                found = describe(*pair(entry, close), names=("this row", "the other row"))
+                reason = "; ".join(difference.reason for difference in found[:_MOST_REASONS])
+                result.spared.append(
+                    Spared(position, keepers[close.entry], close.score, found[0].kind, reason)
+                )
     return result
 
 

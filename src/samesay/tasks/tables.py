@@ -33,6 +33,7 @@ def dedupe_report(table: Table, result: Deduplication, keepers: Table, text: int
             "kept_text": [match and texts[match.kept_position] for match in matches],
             "score": [match and round(match.score, 4) for match in matches],
             "differs_in": [match.difference if isinstance(match, Spared) else None for match in matches],
+            "reason": [match.reason if isinstance(match, Spared) else None for match in matches],
         }
     )
 

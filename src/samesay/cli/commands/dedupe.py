@@ -26,12 +26,14 @@ def command(
         typer.Option("--report", metavar="FILE", help="What became of each row; by default beside --out."),
     ] = None,
     text: TextColumn = None,
-    threshold: Annotated[float | None, threshold_option("The least score of a repeat.")] = None,
+    threshold: Annotated[
+        float | None, threshold_option("The least score of a repeat; by default the model's own.")
+    ] = None,
     guard: Annotated[
         bool,
         typer.Option(
             "--guard/--no-guard",
-            help="Keep texts apart that differ in negation, a number, a date, a name or roles.",
+            help="Keep texts apart that differ in a word, an amount, negation, tense or mood.",
         ),
     ] = True,
     against: Annotated[
@@ -46,7 +48,7 @@ def command(
     """Remove the rows that say the same as an earlier row, or as a row of another table."""
     if against is None and (against_text or against_sheet):
         raise typer.BadParameter("--against-text and --against-sheet go with --against FILE.")
-    from samesay.tasks.deduping import DEFAULT_THRESHOLD, dedupe
+    from samesay.tasks.deduping import choose_threshold, dedupe
     from samesay.tasks.tables import dedupe_report
 
     output, report = TableOutput(out, [file, against]), report or _beside(out)
@@ -61,7 +63,8 @@ def command(
             else files.on_sheet(against_sheet).read_texts(against, against_text or text)
         )
 
-        measure, threshold = cluster.model.load(), DEFAULT_THRESHOLD if threshold is None else threshold
+        measure = cluster.model.load()
+        threshold = choose_threshold(measure, threshold, guard)
         workers, steps = cluster.workers(measure), 3 * len(texts) + 2 * len(others or [])
         with progress_bar("Reading, preparing and comparing", steps) as advance:
             result = dedupe(
@@ -82,7 +85,7 @@ def command(
         output.write(table.take(result.kept))
     note(f"Kept {len(result.kept):,} of {len(table):,} rows and removed {len(result.removed):,}.")
     if result.spared:
-        note(f"{len(result.spared):,} of the kept rows score that high but differ in a telling way.")
+        note(f"{len(result.spared):,} of the kept rows are close to another, but differ from it.")
     if json:
         say_json(
             {

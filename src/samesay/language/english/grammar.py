@@ -25,6 +25,7 @@ from samesay.language.words import (
     NAME,
     NEGATION,
     NOUN,
+    NUMBER,
     PAST,
     QUESTION,
     QUESTION_WORDS,
@@ -62,7 +63,7 @@ _SUBJECTS = frozenset("i you u we he she they it".split())
 _CLAUSE_OPENERS = frozenset({",", "but", "that", "if", "because", "while", "although", "so", *QUESTION_WORDS})
 _PLEASE = frozenset({"please", "pls", "plz", "kindly"})
 _TAKE_A_PARTICLE = frozenset("check log sign turn switch opt hand plug put give".split())
-_TELLING = frozenset("a not to in on what who how".split())
+_TELLING = frozenset("a some not to in on what who how".split())
 
 
 def read_grammar(reading: Reading, start: int, stop: int) -> None:
@@ -89,8 +90,23 @@ def read_grammar(reading: Reading, start: int, stop: int) -> None:
             or (key == "and" and words[at + 1].role != PAST_FORM)
         ):
             auxiliary = ""
-        if key in _TELLING:
+        if key == "have" and _owns(words[at + 1 : min(at + 9, stop)]):
+            reading.become(at, key, NOUN)
+            auxiliary = ""
+        elif key == "get" and words[at + 1].role in (PAST_FORM, PARTICIPLE):
+            reading.become(at, "be", FILLER)
+        elif key in _TELLING:
             _small_word(reading, at, start)
+
+
+def _owns(rest: list[Word]) -> bool:
+    """Whether "have" is the verb itself, as in "I have a card", and helps no other."""
+    for word in rest:
+        if word.role in (PAST_FORM, PARTICIPLE, MAYBE_PAST, "been", "had") or word.key == "to":
+            return False
+        if word.kind == NUMBER or (word.key in DETERMINERS and word is rest[0]):
+            break
+    return True
 
 
 def _tense(reading: Reading, at: int, auxiliary: str, previous: Word | None) -> None:
@@ -134,7 +150,7 @@ def _mood(reading: Reading, start: int, stop: int) -> None:
         reading.mark(first, QUESTION, MOOD)
     elif word.role == "do" and negative:
         reading.mark(first, REQUEST, MOOD, optional=not please)
-    elif word.kind == NOUN and word.role in (BASE, MAYBE_PAST) and word.key in forms().verbs:
+    elif word.kind == NOUN and word.role in (BASE, MAYBE_PAST) and (subject or word.key in forms().verbs):
         reading.mark(first, REQUEST, MOOD, optional=not (please or subject))
     if word.key == MAY and after.key in ("i", "we"):
         reading.become(first, CAN, MOOD)
@@ -150,8 +166,15 @@ def _small_word(reading: Reading, at: int, start: int) -> None:
     previous = words[before] if before >= start else Word("", FILLER)
     if key == "a":
         capital = at > start and reading.text[reading.span(at)[0]] == "A" and not reading.text.istitle()
-        if capital or (after.kind not in CONTENT and after.key not in ("very", "really")):
+        if (
+            capital
+            or _is_joined(reading, at)
+            or (after.kind not in CONTENT and after.key not in ("very", "really"))
+        ):
             reading.become(at, "a", NAME)
+    elif key == "some":
+        if at == start:
+            reading.become(at, key, LINK)
     elif key == "not":
         if words[at].role == "no" and re.match(r"\.? ?\d", reading.text[reading.span(at)[1] :][:3]):
             reading.become(at, "number", NOUN)
@@ -165,6 +188,10 @@ def _small_word(reading: Reading, at: int, start: int) -> None:
         reading.drop(at)  # It only opens a clause.
     elif key == "how" and after.kind == MOOD and after.key in (CAN, SHOULD):
         reading.become(at + 1, after.key, MOOD, optional=True)
+
+
+def _is_joined(reading: Reading, at: int) -> bool:
+    return at > 0 and reading.span(at - 1)[1] == reading.span(at)[0]
 
 
 def _is_going_to(reading: Reading, at: int, after: Word) -> bool:

@@ -42,15 +42,16 @@ PERSONS = by_form(
 )
 DETERMINERS = frozenset("a an the this these that those some any".split())
 PREPOSITIONS = by_form(
-    "at in on into onto upon inside / to toward towards / of / for / with / by via / about regarding / as"
+    """at in on into onto upon inside through along across / to toward towards
+    of / for / with / by via / about regarding / as"""
 )
 """These give a role to what follows, and need no partner."""
 
 LINKS = by_form(
-    """from / over / under below beneath / above / before / after / than / against / through
-    between / behind / near beside / around / across / along / during / until till til / since / per each every 
-    off / out / up / down / outside / if whether / unless / because / while whilst / although though
-    or nor / only / also / too / except / what which / who whom / whose / where / when / why / how"""
+    """from / over / under below beneath / above / before / after / than / against / between / behind
+    near beside / around / during / until till til / since / per each every / off / out / up / down / outside
+    if whether / unless / because / while whilst / although though / or nor / only / also / too / except
+    what which / who whom / whose / where / when / why / how"""
 )
 _FILLERS = frozenset(
     """there here very really just so quite and but then please pls plz kindly oh ok okay well um hmm lol
@@ -76,10 +77,9 @@ _AUXILIARIES: dict[str, list[_Part]] = {
     **{form: [(WOULD, MOOD)] for form in ("would", "'d")},
     **{form: [(WISH, MOOD)] for form in ("want", "wants", "wanna")},
     **{form: [(CAN, MOOD), _NOT] for form in ("cannot", "unable", "impossible")},
-    **{form: [_NOT] for form in ("not", "n't", "no", "none", "neither")},
+    **{form: [_NOT] for form in ("not", "n't", "never", "no", "none", "neither")},
     "wanted": [(WISH, MOOD), _PAST],
     "let's": [(PROPOSAL, MOOD)],
-    "never": [_NOT, ("never", ADVERB)],
     "without": [("with", FILLER), _NOT],
     "nothing": [_NOT, ("anything", NOUN)],
     "nobody": [_NOT, ("anyone", NOUN)],
@@ -123,6 +123,14 @@ def read_word(token: str, start: int) -> list[Word]:
     if token in ("US", "IT", "WHO"):
         return [Word(word, NAME, start, end)]
     return [Word(key, kind, start, end, role) for part in _split(word) for key, kind, role in _meanings(part)]
+
+
+def is_small_word(word: str) -> bool:
+    """Whether a lower-case word belongs to grammar, and so to no dictionary of nouns and verbs."""
+    return any(
+        word in words
+        for words in (_AUXILIARIES, _CONTRACTED, PERSONS, DETERMINERS, PREPOSITIONS, LINKS, _FILLERS)
+    )
 
 
 def _split(word: str) -> list[str]:

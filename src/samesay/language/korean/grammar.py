@@ -2,7 +2,7 @@
 
 import re
 
-from samesay.language.korean.vocabulary import FINAL, JOINED, MODIFIES
+from samesay.language.korean.vocabulary import AND, FINAL, JOINED, MODIFIES
 from samesay.language.words import (
     CAN,
     FILLER,
@@ -61,6 +61,9 @@ PHRASE_HINT = re.compile(
 )
 """One word of every phrase matches this."""
 
+_REACH = 12
+"""How many words away a question word still bears on a verb."""
+
 _MODIFYING = ("due", "done", MODIFIES)
 _HELPING = frozenset("있 보 버리 놓 두 내".split())
 _TELLING = (
@@ -84,14 +87,14 @@ def read_grammar(reading: Reading, start: int, stop: int) -> None:
         if word.kind == STOP or word.key in QUESTION_WORDS:
             _question(reading, start, at, stop)
         elif word.kind in MARKS:
-            _mark(reading, start, at, stop)
+            _mark(reading, start, at)
         elif word.key == "마" and role == JOINED:
             reading.become(at, NOT, NEGATION)
             reading.mark(at, REQUEST, MOOD)
         elif role in _MODIFYING:
             _after_modifier(reading, before, at)
         elif word.kind in (VERB, FILLER):
-            _helping_verb(reading, at, role == JOINED)
+            _helping_verb(reading, at, role in (JOINED, AND))
 
 
 def _question(reading: Reading, start: int, at: int, stop: int) -> None:
@@ -99,7 +102,7 @@ def _question(reading: Reading, start: int, at: int, stop: int) -> None:
     if words[at].kind != STOP:
         reading.mark(at, QUESTION, MOOD, optional=True)
         if words[at].key == "어떻":
-            for other in range(at, stop):
+            for other in range(at, min(at + _REACH, stop)):
                 if words[other].key == MUST:
                     reading.become(other, MUST, MOOD, optional=True)
             reading.mark(at, CAN, MOOD, optional=True)
@@ -113,7 +116,7 @@ def _question(reading: Reading, start: int, at: int, stop: int) -> None:
     reading.mark(at, QUESTION, MOOD)
 
 
-def _mark(reading: Reading, start: int, at: int, stop: int) -> None:
+def _mark(reading: Reading, start: int, at: int) -> None:
     words = reading.words
     word, last = words[at], words[at - 2] if at - 2 >= start else words[at]
     if word.key == FUTURE and "알" in (words[at - 1].key, last.key):
@@ -123,7 +126,7 @@ def _mark(reading: Reading, start: int, at: int, stop: int) -> None:
     elif (
         word.key == REQUEST
         and word.role != REQUEST
-        and any(w.key in QUESTION_WORDS for w in words[start:stop])
+        and any(w.key in QUESTION_WORDS for w in words[max(at - _REACH, start) : at])
     ):
         reading.become(at, REQUEST, MOOD, optional=True)
 
@@ -152,7 +155,7 @@ def _after_modifier(reading: Reading, before: int, at: int) -> None:
 
 def _helping_verb(reading: Reading, at: int, joined: bool) -> None:
     words = reading.words
-    word, previous = words[at], words[at - 1]
+    word, previous, (start, _) = words[at], words[at - 1], reading.span(at)
     if word.key in ("하", "되") and previous.kind == MOOD and previous.key in (MUST, INTENT):
         reading.become(at, "", FILLER)
     elif word.key == "되" and previous.kind == LINK and previous.key == "even":
@@ -160,11 +163,13 @@ def _helping_verb(reading: Reading, at: int, joined: bool) -> None:
         reading.become(at, "", FILLER)
     elif word.key == "되" and words[at + 1].kind != TENSE:
         reading.mark(at, CAN, MOOD, optional=True)
-    elif word.key in ("말", "안") and word.kind == VERB and (joined or word.key == "말"):
+    elif (
+        word.key in ("말", "안") and word.kind == VERB and (joined or reading.text.startswith("말고", start))
+    ):
         reading.become(at, NOT, NEGATION)  # 하지 마, and 않다 as it is often misspelt.
     elif joined and word.key in _HELPING:
         reading.drop(at)
-    elif (
-        word.key == "주" and previous.kind not in (VERB, FILLER) and reading.text[reading.span(at)[0]] == "드"
-    ):
+        if previous.role == AND:
+            words[at - 1] = previous._replace(role=JOINED)
+    elif word.key == "주" and previous.kind not in (VERB, FILLER) and reading.text[start] == "드":
         reading.become(at, "하", FILLER)

@@ -14,16 +14,15 @@ SURNAMES = frozenset(
 )
 
 _LONGEST_STEM, _LONGEST_ENDING, _LONGEST_RUN = 6, 6, 60
-_CHEAPEST_UNIT = 4.0
-_UNKNOWN_WORD, _UNKNOWN_SYLLABLE, _FULL_NAME, _MISSING_SPACE = 11.0, 4.5, 14.0, 1.5
+_CHEAPEST_UNIT = 1.0
+# These follow a verb far more often than their counts alone would say: 꺼줘.
+_HELPING_VERBS, _HELPED = ("주", "드리", "보"), 3.0
+_UNKNOWN_WORD, _UNKNOWN_SYLLABLE, _FULL_NAME, _MISSING_SPACE = 10.0, 5.5, 14.0, 1.5
 
 # Usual misspellings of endings. Each keeps its length, so that places in the text hold.
 _MISSPELT = {
     "됬": "됐",
     "됫": "됐",
-    "됏": "됐",
-    "햇": "했",
-    "겟": "겠",
     "됨니": "됩니",
     "함니": "합니",
     "임니": "입니",
@@ -34,10 +33,15 @@ _MISSPELT = {
     "되여": "돼요",
     "께요": "게요",
     "구요": "고요",
+    "할꺼": "할거",
+    "될꺼": "될거",
+    "을꺼": "을거",
     "시퍼": "싶어",
     "몇일": "며칠",
 }
 _MISSPELLING = re.compile("|".join(_MISSPELT))
+# The ㅆ of the past tense and of 있다, typed without shift.
+_UNSHIFTED = re.compile("[잇앗엇엿햇겟됏왓갓봣낫삿줫졋렷셧냇](?=[어습는다네나을으고지음])")
 _PLAYFUL_END = re.compile("(?<=[어아세네나해돼까에예게래워줘와가데])[여용욤염]$")
 
 
@@ -72,10 +76,27 @@ def is_known(stem: str) -> bool:
 def cut(run: str) -> tuple[Unit, ...]:
     """The units of a run of Hangul syllables, end to end."""
     run = _PLAYFUL_END.sub("요", _MISSPELLING.sub(lambda found: _MISSPELT[found[0]], run))
+    run = _UNSHIFTED.sub(lambda found: chr(ord(found[0]) + 1), run)
     if len(run) <= _LONGEST_RUN:
         return _cheapest(run)[1]
     starts = range(0, len(run), _LONGEST_RUN)
     return tuple(unit for start in starts for unit in _cheapest(run[start : start + _LONGEST_RUN])[1])
+
+
+def possible_verbs(word: str) -> set[str]:
+    """The verbs of which a word, with its ending, can be a form."""
+    stems = (word[:length] for length in range(1, min(len(word), _LONGEST_STEM) + 1))
+    return {
+        lemma
+        for stem in filter(is_known, stems)
+        for lemma, kind, _, endings in _stems(stem)
+        if kind == "verb" and word[len(stem) :] in endings
+    }
+
+
+def likeliest(run: str) -> tuple[float, tuple[Unit, ...]]:
+    """The cost and the units of a short run, exactly as it is spelt."""
+    return _cheapest(run)
 
 
 def cut_after_noun(run: str) -> tuple[Unit, ...]:
@@ -136,6 +157,8 @@ def _extend(run: str, length: int, stems: list[_Stem], best: _Reading) -> _Readi
                     continue
                 rest_cost, rest = _cheapest(run[stop:])
                 cost += rest_cost + _MISSING_SPACE * (stop > length)
+                if ending[1] == "어/EC" and rest[0].lemma in _HELPING_VERBS:
+                    cost -= _HELPED
             if cost < best[0]:
                 best = cost, (Unit(lemma, kind, ending[1], stop), *rest)
     return best

@@ -30,8 +30,9 @@ from samesay.language.words import (
 )
 
 TOPIC, CONJOINED = "topic", "conjoined"
-JOINED, MODIFIES, FINAL = "joined", "modifies", "final"
-"""A verb's roles: it runs on into the next verb, it describes the next noun, or it ends a sentence."""
+JOINED, AND, MODIFIES, FINAL = "joined", "and", "modifies", "final"
+"""A verb's roles: it runs on into the next verb, it ends one of several clauses, it describes
+the next noun, or it ends a sentence."""
 
 _SAME_WORD = {
     NOUN: by_form(
@@ -145,6 +146,7 @@ def _stem(unit: Unit, start: int, end: int, role: str) -> list[Word]:
         return words
     key = _SAME_WORD.get(kind, _SAME_WORD[NOUN]).get(lemma, lemma)
     filler = key in _FILLERS.get(unit.kind, ()) or (kind != VERB and key in _INTENSIFIERS)
+    filler &= not (key in ("나", "너") and role == "goal")  # 제로 is no pronoun.
     return [Word(key, FILLER if filler else kind, start, end, role), *words]
 
 
@@ -166,7 +168,11 @@ def _ending(morphemes: str, closing: bool) -> tuple[str, tuple[_Mark, ...]]:
             elif morphemes in ("어/EF", "어/EC"):
                 marks.append((REQUEST, MOOD, True))
         elif tag == "EC":
-            role = JOINED if form in ("어", "고", "게", "지", "어야", "어도", "어다") else ""
+            role = (
+                JOINED
+                if form in ("어", "게", "지", "어야", "어도", "어다")
+                else AND * (form in ("고", "며", "으며"))
+            )
     return role, tuple(marks)
 
 

@@ -63,10 +63,10 @@ class DedupeRequest(OwnRequest):
     against: Annotated[Texts | None, Field(description="Remove only the texts that repeat one of these.")] = (
         None
     )
-    threshold: Share = deduping.DEFAULT_THRESHOLD
+    threshold: Share | None = None
     guard: Annotated[
         StrictBool,
-        Field(description="Keep apart texts that differ in negation, a number, a date, a name or roles."),
+        Field(description="Keep apart texts that differ in a word, an amount, negation, tense or mood."),
     ] = True
 
 

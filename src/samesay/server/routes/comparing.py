@@ -7,10 +7,11 @@ from fastapi import APIRouter
 
 from samesay.blend import Blend
 from samesay.drawing.pieces import SIDES, cut, numbered_links
-from samesay.explanation import Explanation, Side
+from samesay.explanation import Explanation
 from samesay.server.fields import Serving
 from samesay.server.routes.pairs import ExplainRequest
 from samesay.server.served import ServedModel
+from samesay.spans import Side
 from samesay.structure import Structure
 from samesay.text import word_spans
 

@@ -40,7 +40,7 @@ async def read(request: Request, reading: Annotated[Reading, Query()], service: 
         "column": upload.likely_column(),
         "remarks": upload.remarks,
         "thresholds": {
-            "dedupe": deduping.DEFAULT_THRESHOLD,
+            "dedupe": service.default.measure.thresholds.dedupe,
             "cluster": service.default.measure.thresholds.cluster,
         },
     }

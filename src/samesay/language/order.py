@@ -1,0 +1,165 @@
+"""Whether two texts give the same words different parts to play.
+
+Words may move only where something says what they do: a particle, a preposition, or a list's "and".
+"""
+
+from collections.abc import Callable
+from itertools import accumulate, combinations, pairwise
+from typing import NamedTuple
+
+from samesay.language.english.vocabulary import DETERMINERS, PARTICIPLE, PAST_FORM, PREPOSITIONS
+from samesay.language.korean.vocabulary import AND, CONJOINED, TOPIC
+from samesay.language.partners import Pair
+from samesay.language.words import (
+    ADVERB,
+    CONTENT,
+    DATE,
+    FILLER,
+    LINK,
+    NUMBER,
+    STOP,
+    TENSE,
+    VERB,
+    Reading,
+    Word,
+)
+
+PASSIVE, ACTIVE, OWNER = "passive", "active", "owner"
+_PARTICLES = frozenset(
+    {"subject", "object", "receiver", "source", "goal", "standard", OWNER, TOPIC, "due", "done"}
+)
+_CONJUNCTIONS = frozenset("and or 또는 및 그리고".split())
+_CLAUSES = frozenset("if because while although unless when".split())
+_OPENS_NO_PHRASE = frozenset("or only also too what who whose where why how off out up down in on".split())
+# Roles that one word may have in two texts which say the same.
+_ALIKE = [{"receiver", "goal"}, {"by", "with"}, {"at", "to"}, {"for", "to"}, {"about", "at"}]
+_VAGUE = ("", TOPIC, OWNER, "of")
+_MOST_WORDS = 60
+"""With more partners than this, no word may move."""
+
+
+class Part(NamedTuple):
+    rank: float
+    """The word's place, with a passive put in active order."""
+
+    role: str
+    free: str
+    """Its kind, if that lets it go anywhere, as adverbs and dates do."""
+
+    item: int = 0
+    piece: int = 0
+    """How many conjunctions, and how many commas, come before it."""
+
+
+def find_swap(left: Reading, right: Reading, pairs: list[Pair]) -> tuple[str, list[Pair]]:
+    """The kind of difference, and the partners that show it. There are none if all play the same parts."""
+    our_parts, their_parts = parts(left), parts(right)
+    placed = [(pair, our_parts[pair[0]], their_parts[pair[1]]) for pair in pairs]
+    changed = [
+        (pair, {ours.role, theirs.role}) for pair, ours, theirs in placed if _opposed(ours.role, theirs.role)
+    ]
+    if changed:
+        return TENSE if changed[0][1] == {"due", "done"} else "roles", [pair for pair, _ in changed]
+    long, swapped = len(placed) > _MOST_WORDS, []
+    for (first, a, b), (second, c, d) in pairwise(placed) if long else combinations(placed, 2):
+        if first[0] == second[0] or first[1] == second[1]:
+            continue
+        crossed = (a.rank < c.rank) != (b.rank < d.rank)
+        exchanged = a.role == d.role != b.role == c.role and (crossed or (a.role and b.role))
+        exchanged = exchanged and not (a.free or b.free or c.free or d.free)
+        if exchanged or (crossed and (long or not _may_cross(a, b, c, d))):
+            swapped += [first, second]
+    return "roles", swapped
+
+
+def _opposed(ours: str, theirs: str) -> bool:
+    roles = {ours, theirs}
+    if not roles.isdisjoint((ACTIVE, PASSIVE, "due", "done")):
+        return roles in ({ACTIVE, PASSIVE}, {"due", "done"})
+    return len(roles) > 1 and roles.isdisjoint(_VAGUE) and roles not in _ALIKE
+
+
+def _may_cross(a: Part, b: Part, c: Part, d: Part) -> bool:
+    """`a` and `b` are one word in the two texts, and `c` and `d` another."""
+    free = a.free or b.free, c.free or d.free
+    if any(free) and free not in ((DATE, DATE), (NUMBER, NUMBER)):
+        return True
+    # The items of a list may trade places, but no word may go from one item to another.
+    if (a.item != c.item) != (b.item != d.item):
+        return False
+    if a.item != c.item or (a.piece != c.piece and b.piece != d.piece):
+        return True
+    roles = ["" if part.role in (ACTIVE, PASSIVE) else part.role for part in (a, b, c, d)]
+    return roles[:2] != roles[2:]
+
+
+def _numbered(words: list[Word], ends: Callable[[Word], bool]) -> list[int]:
+    return list(accumulate((ends(word) for word in words[:-1]), initial=0))
+
+
+def parts(reading: Reading) -> list[Part]:
+    """What each word does in its sentence."""
+    words = reading.words
+    found = _korean_parts(words) if reading.is_korean else _english_parts(reading)
+    items = _numbered(words, lambda word: word.key in _CONJUNCTIONS or word.role in (CONJOINED, AND))
+    pieces = _numbered(words, lambda word: word.key == ",")
+    return [Part(*part[:3], item, piece) for part, item, piece in zip(found, items, pieces, strict=True)]
+
+
+def _korean_parts(words: list[Word]) -> list[Part]:
+    found, role = [], ""
+    # A particle ends its phrase, so it gives its role to the bare words before it.
+    for at, word in reversed(list(enumerate(words))):
+        if word.kind == STOP or (word.kind == VERB or word.key in ("하", "되")):
+            role = word.role if word.role in ("due", "done") else ""
+        elif word.role in _PARTICLES:
+            role = word.role
+        free = word.kind in (ADVERB, DATE, LINK) or (word.kind == NUMBER and " " in word.key)
+        found.append(Part(at, role, word.kind * free))
+    return found[::-1]
+
+
+def _english_parts(reading: Reading) -> list[Part]:
+    words, found = reading.words, []
+    role = clause = auxiliary = ""
+    for at, word in enumerate(words):
+        own = role
+        if word.kind == STOP or word.key == ",":
+            own = role = clause = auxiliary = ""
+        elif word.kind == LINK and word.key in _CLAUSES:
+            role, clause = "", word.key
+        elif word.kind == FILLER and word.key in PREPOSITIONS:
+            role = PREPOSITIONS[word.key]
+        elif word.kind == LINK and word.key not in _OPENS_NO_PHRASE:
+            role = word.key
+        elif (
+            word.kind not in CONTENT and word.key in ("be", "have", "do", "get", "that")
+        ) or word.kind == TENSE:
+            role, auxiliary = "", word.key if word.kind != TENSE else auxiliary
+        elif word.role in (PAST_FORM, PARTICIPLE) and not (role or words[at - 1].key in DETERMINERS):
+            own, auxiliary = PASSIVE if auxiliary == "be" else ACTIVE, ""
+        elif (
+            role
+            and words[at - 1].kind in CONTENT
+            and (word.role in ("i", "we", "he", "she", "they") or word.key in DETERMINERS)
+        ):
+            own = role = ""
+        found.append(Part(at, own or clause, word.kind * (word.kind in (ADVERB, DATE, LINK))))
+    return _as_active(reading, found)
+
+
+def _as_active(reading: Reading, found: list[Part]) -> list[Part]:
+    """In "the cat was chased by the dog", put the dog before the verb and the cat after it."""
+    for at, part in enumerate(found[:-1]):
+        if part.role == PASSIVE and reading.words[at + 1].key == "by":
+            found[at] = part._replace(role="")
+            start = at
+            while start and reading.words[start - 1].kind != STOP and reading.words[start - 1].key != ",":
+                start -= 1
+                found[start] = found[start]._replace(rank=at + 0.5 + start / (2 * len(found)))
+            end = at + 2
+            while end < len(found) and found[end].role in ("by", "of"):
+                role = found[end].role.replace("by", "")
+                found[end] = Part(at - 1 + end / len(found), role, found[end].free)
+                end += 1
+    return found
