@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from samesay.language.korean.stems import cut
 from samesay.language.numbers import find_numbers
 from samesay.language.reading import find_negations
 from samesay.language.roles import Role, stem_and_role
@@ -52,6 +53,17 @@ def test_digits_commas_and_korean_units_agree(number):
     groups = zip((number // 10**8, number // 10**4 % 10**4, number % 10**4), ("억", "만", ""), strict=True)
     korean = "".join(f"{group}{unit}" for group, unit in groups if group) or "0"
     assert [found.value for found in find_numbers(f"{number} {number:,} {korean}원")] == [str(number)] * 3
+
+
+@given(
+    st.text(
+        st.sampled_from("먹켜받가어요주는을다했잇")
+        | st.characters(min_codepoint=0xAC00, max_codepoint=0xD7A3),
+        max_size=70,
+    )
+)
+def test_no_syllable_is_lost_in_cutting(run):
+    assert sum(unit.length for unit in cut(run)) == len(run)
 
 
 def test_particles_give_roles():

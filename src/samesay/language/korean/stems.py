@@ -130,7 +130,8 @@ def _cheapest(run: str) -> _Reading:
             best = _extend(run, length, _stems(run[:length]), best)
         else:
             unknown.append(length)
-    for length in unknown if best[0] > _FULL_NAME else ():
+    # A known stem may have no ending that fits, and every run must have some reading.
+    for length in (unknown if best[1] else [*unknown, 1]) if best[0] > _FULL_NAME else ():
         stem = run[:length]
         named = length == 3 and stem[0] in SURNAMES and stem[1:] in table["given_names"]
         kind, cost = (
