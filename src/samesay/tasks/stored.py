@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 from arro3.core import Array, DataType, Table
 from arro3.io import read_parquet, write_parquet
@@ -22,7 +23,7 @@ from samesay.measure import Measure, Progress
 from samesay.prepared import Prepared, Ragged
 from samesay.storage.arrays import map_arrays, require_finite
 from samesay.storage.folders import read_folder, reading, save_folder
-from samesay.storage.manifest import Saved, field, require
+from samesay.storage.manifest import Saved, field, parse, require
 from samesay.tasks.boilerplate import Boilerplate
 from samesay.tasks.collection import Collection, Workers
 from samesay.tasks.segment import Segment
@@ -39,8 +40,7 @@ Recipe = Mapping[str, Any]
 """How to load a model again."""
 
 
-@dataclass(frozen=True)
-class _Details:
+class _Details(msgspec.Struct, rename={"recipe": "model"}):
     recipe: Recipe
     identity: str
     prepared_by: str
@@ -140,13 +140,9 @@ def saved_model(folder: Path, threads: int | None, device: str = "cpu") -> Measu
 
 
 def _details(saved: Saved) -> _Details:
-    return _Details(
-        _checked_recipe(field(saved.details, "model", dict)),
-        field(saved.details, "identity", str),
-        field(saved.details, "prepared_by", str),
-        field(saved.details, "texts", int),
-        field(saved.details, "next_position", int),
-    )
+    details = parse(saved.details, _Details)
+    _checked_recipe(details.recipe)
+    return details
 
 
 def _read(saved: Saved, rows_only: bool) -> tuple[_Details, np.ndarray, list[str], dict[str, _Texts]]:
