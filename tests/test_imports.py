@@ -36,6 +36,9 @@ UPWARD = {
 
 # Where an extra may be imported, and what it brings besides the packages that it lists.
 EXTRAS = {
+    "langchain": ("integrations/langchain.py", {"pydantic"}),
+    "llamaindex": ("integrations/llamaindex.py", {"pydantic"}),
+    "sklearn": ("integrations/sklearn.py", set()),
     "plot": ("evaluation/plot.py", set()),
     "ray": ("distributed/", {"pyarrow"}),
     "serve": ("server/", {"pydantic", "starlette", "typing-extensions"}),

@@ -20,7 +20,10 @@ if TYPE_CHECKING:
     from samesay.tasks.clustering import Clustering, cluster
     from samesay.tasks.collection import Collection
     from samesay.tasks.deduping import Deduplication, Removed, Spared, dedupe
+    from samesay.tasks.documents import Comparison, SentenceLink, compare_documents
     from samesay.tasks.index import Index
+    from samesay.tasks.index_evaluation import IndexEvaluation, evaluate_index
+    from samesay.tasks.matching import Doubtful, Matching, match
     from samesay.tasks.searching import Hit
 
 __version__ = "0.3.0"
@@ -30,16 +33,20 @@ __all__ = [
     "Classifier",
     "Clustering",
     "Collection",
+    "Comparison",
     "Deduplication",
     "Difference",
+    "Doubtful",
     "Evidence",
     "Example",
     "Explanation",
     "Hit",
     "Index",
+    "IndexEvaluation",
     "InputError",
     "Link",
     "Match",
+    "Matching",
     "Measure",
     "ModelError",
     "Prediction",
@@ -48,16 +55,20 @@ __all__ = [
     "Ragged",
     "Removed",
     "SamesayError",
+    "SentenceLink",
     "Span",
     "Spared",
     "Thresholds",
     "classify",
     "cluster",
+    "compare_documents",
     "dedupe",
     "differences",
     "evaluate",
+    "evaluate_index",
     "explain",
     "load",
+    "match",
     "score",
 ]
 
@@ -75,7 +86,10 @@ _HOMES = {
     "tasks.clustering": ("Clustering", "cluster"),
     "tasks.collection": ("Collection",),
     "tasks.deduping": ("Deduplication", "Removed", "Spared", "dedupe"),
+    "tasks.documents": ("Comparison", "SentenceLink", "compare_documents"),
     "tasks.index": ("Index",),
+    "tasks.index_evaluation": ("IndexEvaluation", "evaluate_index"),
+    "tasks.matching": ("Doubtful", "Matching", "match"),
     "tasks.searching": ("Hit",),
 }
 

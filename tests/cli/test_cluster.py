@@ -15,8 +15,8 @@ def run(toy, samesay_command):
 def test_rows_keep_their_order_and_columns_and_get_a_page(run):
     assert run("--clusters", 2, "--out", "out.csv", "--html", "out.html").status == 0
     lines = Path("out.csv").read_text(encoding="utf-8").splitlines()
-    assert lines[0] == "\ufeffid,글,cluster,samesay_cluster,cluster_size,representative,score"
-    assert lines[1] == "1,배송 언제 와요,x,0,3,배송 언제,0.8165"
+    assert lines[0] == "\ufeffid,글,cluster,samesay_cluster,cluster_size,representative,score,keywords"
+    assert lines[1].replace('"', "").startswith("1,배송 언제 와요,x,0,3,배송 언제,0.8165,배송")
     assert not any(cell.startswith("=") for cell in lines[2].split(","))
     assert "4 texts in 2 clusters" in Path("out.html").read_text(encoding="utf-8")
 

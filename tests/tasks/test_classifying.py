@@ -3,9 +3,11 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import LogisticRegression
 
 from samesay import Classifier, InputError, classify
 from samesay.blend import Blend
+from samesay.tasks import softmax
 
 
 def test_texts_get_the_label_of_their_group_with_the_nearest_examples(bags, topics):
@@ -27,6 +29,29 @@ def test_confidence_is_about_the_share_that_is_right(bags, topics):
     predictions = classify(texts[:400], texts[400:], noisy[400:], bags)
     right = np.mean([prediction.label for prediction in predictions] == noisy[:400])
     assert np.mean([prediction.confidence for prediction in predictions]) == pytest.approx(right, abs=0.07)
+
+
+def test_the_regression_is_scikit_learns():
+    chance = np.random.default_rng(0)
+    for rows in (30, 200):
+        classes = np.arange(rows) % 4
+        keys = (chance.normal(size=(4, 48))[classes] * 3 + chance.normal(size=(rows, 48)) * 12).astype(
+            np.int8
+        )
+        inputs = keys - keys.mean(axis=0)
+        inputs /= np.sqrt(np.square(inputs).sum(axis=1).mean())
+        expected = LogisticRegression(C=1 / softmax._L2).fit(inputs, classes).predict_proba(inputs)
+        found = softmax.softmax(softmax.SoftmaxRegression.fit(keys, classes, 4).logits(keys))
+        assert np.abs(found - expected).max() < 0.05
+
+
+def test_probabilities_agree_with_predictions(bags, topics):
+    texts, labels = topics(5, 6)
+    classifier = Classifier(texts[10:], labels[10:], bags)
+    chances, frame = classifier.probabilities(texts[:12]), classifier.predict(texts[:12]).to_pandas()
+    assert chances.sum(axis=1) == pytest.approx(1)
+    assert frame["label"].tolist() == [classifier.classes[at] for at in chances.argmax(axis=1)]
+    assert frame["confidence"].tolist() == pytest.approx(chances.max(axis=1))
 
 
 def test_none_of_these(bags, topics):

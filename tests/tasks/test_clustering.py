@@ -9,7 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 from samesay import Collection, InputError, cluster
 from samesay.files.table import Table
 from samesay.tasks import report
-from samesay.tasks.linkage import _merge
+from samesay.tasks.linkage import Graph, average_linkage
 
 texts_of = st.lists(
     st.lists(st.sampled_from("abcdefg"), min_size=1, max_size=4).map(" ".join), min_size=1, max_size=60
@@ -48,16 +48,37 @@ def test_merging_is_scipys_average_linkage(nodes, density, seed):
     pairs = nodes * (nodes - 1) // 2
     weights = squareform(chance.random(pairs) * (chance.random(pairs) < density))
     sources, targets = np.nonzero(weights)
-    offsets = np.searchsorted(sources, np.arange(nodes + 1))
-    _, strengths = _merge(offsets, targets.copy(), weights[sources, targets], np.ones(nodes))
+    strengths = average_linkage(Graph.of(nodes, sources, targets, weights[sources, targets] / 2)).strengths
     heights = linkage(1 - squareform(weights), "average")[:, 2]
     assert np.sort(strengths)[::-1][:-1] == pytest.approx(1 - heights, abs=1e-7)
 
 
-@pytest.mark.parametrize("options", [{"clusters": 12}, {"threshold": 0.5}])
+@pytest.mark.parametrize("options", [{"clusters": 12}, {"threshold": 0.5}, {}])
 def test_planted_groups_are_found(bags, topics, options):
     texts, labels = topics(12, 70)
     assert adjusted_rand_score(labels, cluster(texts, model=bags, **options).labels) > 0.99
+
+
+@given(st.lists(st.text("abc ", max_size=5), max_size=40))
+def test_by_default_outliers_are_one_last_cluster(bags, texts):
+    result = cluster(texts, model=bags)
+    assert len(result.keywords) == len(result.members) == len(set(result.labels))
+    assert not result.outliers or sorted(result.members[-1]) == result.outliers
+    assert {at for at, text in enumerate(texts) if not text.strip()} <= set(result.outliers)
+    assert len(result.to_pandas()) == len(texts)
+
+
+def test_texts_that_fit_nowhere_are_outliers(bags, topics):
+    texts = [*topics(5, 8)[0], "quite another thing", "nothing like it"]
+    result = cluster(texts, model=bags)
+    assert (result.outliers, len(result.members), result.keywords[-1]) == ([40, 41], 6, [])
+
+
+def test_keywords_are_content_words_without_particles_or_boilerplate(bags):
+    texts = ["배송비가 얼마 인가요", "배송비는 얼마 예요", "my passwords were lost", "my password was lost"]
+    result = cluster([f"안녕하세요. {text}" for text in texts], 2, model=bags)
+    assert result.keywords[0][0] == "배송비"
+    assert {word[:8] for word in result.keywords[1]} == {"password", "lost"}
 
 
 def test_groups_that_no_link_joins_are_merged_whole(bags, topics):

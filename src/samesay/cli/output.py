@@ -92,3 +92,11 @@ def _print(pieces: Iterable[str]) -> None:
     for piece in [printable("".join(pieces), lines=True)] if sys.stdout.isatty() else pieces:
         sys.stdout.write(piece)
         sys.stdout.flush()
+
+
+def beside(out: Path | None, what: str) -> Path | None:
+    """The name of a second output: clean.xlsx has its `report` in clean.report.xlsx."""
+    if out is None or (out.exists() and not out.is_file()):
+        return None
+    suffix = "".join(out.suffixes[-2 if out.suffix.lower() == ".gz" else -1 :])
+    return out.with_name(f"{out.name.removesuffix(suffix)}.{what}{suffix}")

@@ -1,7 +1,8 @@
-"""Sorting texts into groups, by a threshold or into a given number."""
+"""Sorting texts into groups, as they fall, by a threshold or into a given number."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -11,13 +12,22 @@ from samesay.errors import InputError
 from samesay.measure import Progress, ignore_progress
 from samesay.models import ModelLike
 from samesay.prepared import Ragged
-from samesay.tasks.collection import Collection, check_count, check_threshold, collect
+from samesay.tabular import Tabular
+from samesay.tasks.boilerplate import Boilerplate
+from samesay.tasks.collection import NO_BOILERPLATE, Collection, check_count, check_threshold, collect
 from samesay.tasks.finders import finder_of
+from samesay.tasks.keywords import keywords
 from samesay.tasks.leaders import follow_leaders
-from samesay.tasks.linkage import divide
+from samesay.tasks.linkage import Graph, average_linkage, refine
 from samesay.tasks.neighbours import best_matches
 from samesay.text import check_texts, distinct_texts
 
+READABLE = 50
+"""By default, clusters that are linked at all are merged until there are at most this many."""
+
+# By default, a link counts by how far it passes this share of the model's threshold for clusters. A text
+# is an outlier if its best link is under that share of the usual best, or if its group is small.
+_FAINT, _SMALL = 0.6, 0.25
 # Each text links to about half as many as a cluster will hold, within these bounds.
 _FEWEST_LINKS, _MOST_LINKS = 10, 20
 # Pairs scored for the graph: small collections can afford to look deeper for each text's links.
@@ -29,8 +39,8 @@ _known_links: WeakKeyDictionary[Collection, tuple[np.ndarray, np.ndarray]] = Wea
 
 
 @dataclass(frozen=True)
-class Clustering:
-    """Clusters are numbered from 0, the largest first."""
+class Clustering(Tabular):
+    """Clusters are numbered from 0, the largest first. Any outliers are one more, the last."""
 
     labels: list[int]
     """The cluster of each text."""
@@ -43,6 +53,18 @@ class Clustering:
 
     texts: list[str] = field(repr=False)
 
+    outliers: list[int] = field(default_factory=list)
+    """The positions of the texts that fit nowhere."""
+
+    boilerplate: Boilerplate = field(default=NO_BOILERPLATE, repr=False)
+
+    @cached_property
+    def keywords(self) -> list[list[str]]:
+        """For each cluster, the words that set it apart, best first. The outliers have none."""
+        groups = self.members[: -1 if self.outliers else None]
+        found = keywords([[self.texts[at] for at in group] for group in groups], self.boilerplate)
+        return found + [[]] * bool(self.outliers)
+
     @property
     def members(self) -> list[list[int]]:
         """The positions in each cluster: its representative, then the rest by falling score."""
@@ -54,7 +76,32 @@ class Clustering:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""
-        return {"labels": self.labels, "representatives": self.representatives, "scores": self.scores}
+        return {
+            name: getattr(self, name)
+            for name in ("labels", "representatives", "scores", "keywords", "outliers")
+        }
+
+    def to_columns(self) -> dict[str, list[Any]]:
+        """A row for each text. An outlier has `(outliers)` for keywords, and no representative or score."""
+        sizes, apart = (
+            np.bincount(self.labels).tolist(),
+            self.labels[self.outliers[0]] if self.outliers else None,
+        )
+        words = [
+            "(outliers)" if label == apart else ", ".join(own) for label, own in enumerate(self.keywords)
+        ]
+        heads = [None if label == apart else self.texts[at] for label, at in enumerate(self.representatives)]
+        return {
+            "text": self.texts,
+            "cluster": self.labels,
+            "cluster_size": [sizes[label] for label in self.labels],
+            "representative": [heads[label] for label in self.labels],
+            "score": [
+                None if label == apart else score
+                for label, score in zip(self.labels, self.scores, strict=True)
+            ],
+            "keywords": [words[label] for label in self.labels],
+        }
 
 
 def cluster(
@@ -65,9 +112,10 @@ def cluster(
     model: ModelLike | None = None,
     progress: Progress | None = None,
 ) -> Clustering:
-    """Make `clusters` groups, or as many as it takes for each text to pass `threshold` against its
-    group's representative. Empty texts get one more group, of their own.
+    """Sort `texts` into the groups that they fall into, and one more of outliers.
 
+    Or make exactly `clusters` groups, or as many as it takes for each text to pass `threshold` against its
+    group's representative. Then nothing is an outlier, and empty texts get one more group, of their own.
     `progress` counts each text as it is prepared (unless it is in a `Collection`), then as it is compared.
     """
     if clusters is not None and threshold is not None:
@@ -76,14 +124,16 @@ def cluster(
     check_clusters(clusters, texts)
     check_threshold(threshold or 0)
     (collection,) = collect(model, progress, texts=texts)
-    threshold = collection.model.thresholds.cluster if threshold is None else threshold
     distinct = len(collection.prepared)
     if not distinct:
         return Clustering([], [], [], [])
 
     report = progress or ignore_progress
-    if clusters is None:
+    apart = np.zeros(distinct, bool)
+    if threshold is not None:
         centres = _by_threshold(collection, threshold, report)
+    elif clusters is None:
+        centres, apart = _as_they_fall(collection, report)
     elif collection.empty.any() and distinct > 1:
         # Empty texts are like nothing else, so they would use up one of the clusters.
         centres, filled = np.arange(distinct), np.flatnonzero(~collection.empty)
@@ -94,12 +144,14 @@ def cluster(
         centres = _by_count(collection, clusters, report)
     scores = collection.model.compare(collection.prepared, collection.prepared, np.arange(distinct), centres)
     used, labels, sizes = np.unique(centres[collection.entries], return_inverse=True, return_counts=True)
-    order = np.argsort(-sizes, kind="stable")
+    order = np.lexsort((-sizes, apart[used]))
     return Clustering(
         order.argsort()[labels].tolist(),
         collection.first_rows[used[order]].tolist(),
         scores[collection.entries].tolist(),
         collection.texts,
+        np.flatnonzero(apart[collection.entries]).tolist(),
+        collection.boilerplate,
     )
 
 
@@ -123,6 +175,34 @@ def _links(
         scores.append(scored)
         progress(int(collection.rows.lengths[entries].sum()))
     return np.concatenate(neighbours), np.concatenate(scores)
+
+
+def _graph(neighbours: np.ndarray, weights: np.ndarray) -> Graph:
+    sources = np.arange(len(neighbours)).repeat(neighbours.shape[1])
+    return Graph.of(len(neighbours), sources, neighbours.ravel(), weights.ravel())
+
+
+def _as_they_fall(collection: Collection, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    """The representative of each entry, and whether it is an outlier."""
+    size, copies = len(collection.prepared), collection.rows.lengths
+    neighbours, scores = _links(collection, _MOST_LINKS, _PAIR_BUDGET // size, progress)
+    faint = _FAINT * collection.model.thresholds.cluster
+    best = np.where(neighbours == np.arange(size)[:, None], 0, scores).max(axis=1)
+    linked = best >= _FAINT * np.median(best)
+    graph = _graph(neighbours, (scores - faint) * linked[:, None] * linked[neighbours])
+    tree = average_linkage(graph)
+    count, fewest = tree.natural_count(), int((tree.strengths == 0).sum())
+    while True:
+        labels = refine(graph, tree.cut(count))
+        rows = np.bincount(labels, copies * ~collection.empty)
+        usual = min(np.median(rows[labels]), len(collection) / READABLE)
+        large = rows >= max(_SMALL * usual, 2)
+        if large.sum() <= READABLE or count == fewest:
+            break
+        count = max(count - int(large.sum() - READABLE), fewest)
+    apart = ~large[labels]
+    labels = np.unique(np.where(apart, count, labels), return_inverse=True)[1]
+    return _medoids(collection, labels)[labels], apart
 
 
 def _by_threshold(collection: Collection, threshold: float, progress: Progress) -> np.ndarray:
@@ -154,7 +234,9 @@ def _by_count(collection: Collection, clusters: int, progress: Progress) -> np.n
     size = len(collection.prepared)
     links = min(max(size // clusters // 2, _FEWEST_LINKS), _MOST_LINKS)
     neighbours, scores = _links(collection, links, _PAIR_BUDGET // size, progress)
-    labels = divide(neighbours, scores + 1e-6, clusters)
+    graph = _graph(neighbours, scores + 1e-6)
+    labels = average_linkage(graph).cut(clusters)
+    labels = refine(graph, labels)
     centres = _medoids(collection, labels)
     if len(centres) > clusters:
         # No link joins these groups, so their representatives are clustered in turn.

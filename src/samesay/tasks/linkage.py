@@ -1,152 +1,118 @@
-"""Dividing a sparse graph of scores into a given number of groups."""
+"""Dividing a sparse graph of scores into groups, by average linkage.
+
+scipy's linkage needs every pair's distance, and scikit-learn's, given a graph, is many times slower than
+this (`benchmarks/collections/libraries.py`).
+"""
+
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from samesay.compiled import kernel
-
-_SWEEPS = 10
+_SWEEPS = 12
 
 
-def divide(neighbours: np.ndarray, weights: np.ndarray, groups: int) -> np.ndarray:
-    """A group from 0 for each node. There are more groups than asked if the graph has more separate parts.
+class Graph(NamedTuple):
+    """Each link once, from its lower node to its higher."""
 
-    Row `i` of `neighbours` holds the nodes that node `i` links to, with positive `weights`.
-    """
-    nodes = len(neighbours)
-    own = np.arange(nodes).repeat(neighbours.shape[1])
-    apart = own != neighbours.ravel()
-    own, other, weight = own[apart], neighbours.ravel()[apart], weights.ravel()[apart].astype(np.float64)
-    sources = np.concatenate([own, other])
-    order = np.argsort(sources, kind="stable")
-    offsets = np.searchsorted(sources[order], np.arange(nodes + 1))
-    targets, weight = np.concatenate([other, own])[order], np.concatenate([weight, weight])[order]
-    degrees = np.bincount(sources[order], weight, nodes)
+    nodes: int
+    lows: np.ndarray
+    highs: np.ndarray
+    weights: np.ndarray
 
-    parents, strengths = _merge(offsets, targets.copy(), weight.copy(), np.ones(nodes))
-    undone = np.argsort(-strengths, kind="stable")[nodes - groups :]
-    parents[undone] = undone
-    while not np.array_equal(parents, above := parents[parents]):
-        parents = above
-    labels = np.unique(parents, return_inverse=True)[1]
-    _settle(offsets, targets, weight, degrees, labels)
+    @classmethod
+    def of(cls, nodes: int, sources: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> Self:
+        """Links between the same two nodes are summed. Loops, and links without weight, are dropped."""
+        kept = (sources != targets) & (weights > 0)
+        cells = np.minimum(sources, targets)[kept] * nodes + np.maximum(sources, targets)[kept]
+        cells, sums = _sum_by(cells, weights[kept].astype(np.float64))
+        return cls(nodes, *np.divmod(cells, nodes), sums)
+
+    @property
+    def degrees(self) -> np.ndarray:
+        return sum(np.bincount(ends, self.weights, self.nodes) for ends in (self.lows, self.highs))  # type: ignore[return-value]
+
+
+class Dendrogram(NamedTuple):
+    """For each node, the merge that ended its group. One that was never merged is its own parent."""
+
+    parents: np.ndarray
+    strengths: np.ndarray
+    """The mean weight between the two groups, with a missing link as 0."""
+
+    gains: np.ndarray
+    """What the merge added to the modularity of the groups."""
+
+    def cut(self, groups: int) -> np.ndarray:
+        """A group from 0 for each node. There are more than asked if the graph has more separate parts."""
+        parents = self.parents.copy()
+        undone = np.argsort(-self.strengths, kind="stable")[len(parents) - groups :]
+        parents[undone] = undone
+        while not np.array_equal(parents, above := parents[parents]):
+            parents = above
+        return np.unique(parents, return_inverse=True)[1]
+
+    def natural_count(self) -> int:
+        """The number of groups whose modularity is highest."""
+        modularity = np.cumsum([0, *self.gains[np.argsort(-self.strengths, kind="stable")][:-1]])
+        return len(modularity) - int(modularity.round(9).argmax())
+
+
+def average_linkage(graph: Graph) -> Dendrogram:
+    """Each round merges all the groups that are each other's nearest, which ends as one at a time would."""
+    nodes, volumes, total = graph.nodes, graph.degrees, 2 * graph.weights.sum()
+    tree, sizes = Dendrogram(np.arange(nodes), np.zeros(nodes), np.zeros(nodes)), np.ones(nodes)
+    shuffling = np.random.default_rng(0)
+    while len(graph.weights):
+        _, lows, highs, weights = graph
+        means = weights / (sizes[lows] * sizes[highs])
+        # Ties are broken in a shuffled order: in the order of the nodes, few pairs would agree.
+        ranks = means.astype(np.float32).view(np.int32).astype(np.int64) << 32
+        ranks += shuffling.permutation(len(ranks))
+        best = np.zeros(nodes, np.int64)
+        np.maximum.at(best, lows, ranks)
+        np.maximum.at(best, highs, ranks)
+        mutual = (best[lows] == ranks) & (best[highs] == ranks)
+        low, high = lows[mutual], highs[mutual]
+        tree.parents[high], tree.strengths[high] = low, means[mutual]
+        tree.gains[high] = 2 * (weights[mutual] - volumes[low] * volumes[high] / total) / total
+        sizes[low] += sizes[high]
+        volumes[low] += volumes[high]
+        graph = Graph.of(nodes, tree.parents[lows], tree.parents[highs], weights)
+    return tree
+
+
+def refine(graph: Graph, labels: np.ndarray) -> np.ndarray:
+    """Undo early mistakes: move single nodes while that keeps more of each group's weight inside it."""
+    labels, groups, degrees = labels.copy(), labels.max() + 1, graph.degrees
+    sources, targets = np.concatenate([graph.lows, graph.highs]), np.concatenate([graph.highs, graph.lows])
+    weights = np.tile(graph.weights, 2)
+    for sweep in range(_SWEEPS):
+        within = labels[graph.lows] == labels[graph.highs]
+        inside = 2 * np.bincount(labels[graph.lows], graph.weights * within, groups)
+        volumes = np.bincount(labels, degrees, groups)
+        # A third of the nodes at a time, since two that moved together might only change places.
+        turn = sources % 3 == sweep % 3
+        cells, pulls = _sum_by(sources[turn] * groups + labels[targets[turn]], 2 * weights[turn])
+        nodes, new = np.divmod(cells, groups)
+        sign = np.where(new == labels[nodes], -1, 1)
+        after = (inside[new] + sign * pulls) / np.maximum(volumes[new] + sign * degrees[nodes], 1e-12)
+        gains = sign * (after - inside[new] / volumes[new])
+        # Of each node's options, its own group has the gain of having it.
+        order = np.lexsort((-gains, nodes))
+        best = order[np.flatnonzero(np.diff(nodes[order], prepend=-1))]
+        moved = labels.copy()
+        moved[nodes[best]] = new[best]
+        emptied = (np.bincount(moved, minlength=groups) == 0)[labels]
+        while emptied.any():
+            moved[emptied] = labels[emptied]
+            emptied = (np.bincount(moved, minlength=groups) == 0)[labels]
+        labels = moved
     return labels
 
 
-@kernel
-def _merge(
-    offsets: np.ndarray, targets: np.ndarray, weights: np.ndarray, sizes: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Average linkage by nearest-neighbour chains, with a missing link as 0.
-
-    Returns the node that each was merged into, and the mean weight between the two groups at that time.
-    """
-    nodes = len(sizes)
-    parents, roots, strengths = np.arange(nodes), np.arange(nodes), np.zeros(nodes)
-    # Each group's links form a list, so that a merge only joins two lists.
-    heads, tails, after = offsets[:-1].copy(), offsets[1:] - 1, np.arange(1, len(targets) + 1)
-    for node in range(nodes):
-        if tails[node] < heads[node]:
-            heads[node] = -1
-        else:
-            after[tails[node]] = -1
-    slots, chain = np.full(nodes, -1), np.empty(nodes, np.int64)
-    for start in range(nodes):
-        length = 0
-        while length or (roots[start] == start and heads[start] >= 0):
-            if not length:
-                chain[0], length = start, 1
-            node, before = chain[length - 1], chain[length - 2] if length > 1 else -1
-            _gather_links(node, heads, tails, after, targets, weights, roots, slots)
-            best, strength, link = -1, 0.0, heads[node]
-            while link >= 0:
-                other = targets[link]
-                mean = weights[link] / (sizes[node] * sizes[other])
-                # Sums differ in their last bits by the side they are seen from; the margin stops a loop.
-                if mean * (1 + 1e-9 * (other == before)) > strength * (1 + 1e-9 * (best == before)):
-                    best, strength = other, mean
-                slots[other], link = -1, after[link]
-            if best < 0:
-                length -= 1
-            elif best != before:
-                chain[length] = best
-                length += 1
-            else:
-                low, high = min(node, best), max(node, best)
-                parents[high], roots[high], strengths[high] = low, low, strength
-                sizes[low] += sizes[high]
-                after[tails[low]], tails[low] = heads[high], tails[high]
-                length -= 2
-    return parents, strengths
-
-
-@kernel
-def _gather_links(
-    node: int,
-    heads: np.ndarray,
-    tails: np.ndarray,
-    after: np.ndarray,
-    targets: np.ndarray,
-    weights: np.ndarray,
-    roots: np.ndarray,
-    slots: np.ndarray,
-) -> None:
-    """Leave `node` one link to each other group, with the sum of the weights, and note it in `slots`."""
-    link, last = heads[node], -1
-    heads[node] = -1
-    while link >= 0:
-        other = targets[link]
-        while roots[other] != other:
-            roots[other] = roots[roots[other]]
-            other = roots[other]
-        if slots[other] >= 0:
-            weights[slots[other]] += weights[link]
-        elif other != node:
-            slots[other], targets[link] = link, other
-            if last < 0:
-                heads[node] = link
-            else:
-                after[last] = link
-            last = link
-        link = after[link]
-    if last >= 0:
-        tails[node], after[last] = last, -1
-
-
-@kernel
-def _settle(
-    offsets: np.ndarray, targets: np.ndarray, weights: np.ndarray, degrees: np.ndarray, labels: np.ndarray
-) -> None:
-    """Undo early mistakes: move single nodes while that keeps more of each group's weight inside it."""
-    groups = labels.max() + 1
-    inside, volumes, pulls = np.zeros(groups), np.zeros(groups), np.zeros(groups)
-    members = np.zeros(groups, np.int64)
-    for node in range(len(labels)):
-        volumes[labels[node]] += degrees[node]
-        members[labels[node]] += 1
-        for link in range(offsets[node], offsets[node + 1]):
-            inside[labels[node]] += weights[link] * (labels[targets[link]] == labels[node])
-    for _ in range(_SWEEPS):
-        for node in range(len(labels)):
-            own, degree, links = labels[node], degrees[node], range(offsets[node], offsets[node + 1])
-            if members[own] == 1:
-                continue
-            for link in links:
-                pulls[labels[targets[link]]] += 2 * weights[link]
-            inside[own] -= pulls[own]
-            volumes[own] -= degree
-            best, gain = (
-                own,
-                (inside[own] + pulls[own]) / (volumes[own] + degree) - inside[own] / volumes[own],
-            )
-            for link in links:
-                new = labels[targets[link]]
-                found = (inside[new] + pulls[new]) / (volumes[new] + degree) - inside[new] / volumes[new]
-                if found > gain + 1e-12:
-                    best, gain = new, found
-            inside[best] += pulls[best]
-            volumes[best] += degree
-            members[own] -= 1
-            members[best] += 1
-            for link in links:
-                pulls[labels[targets[link]]] = 0
-            labels[node] = best
+def _sum_by(keys: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The different keys, rising, and the sum of each one's values."""
+    order = np.argsort(keys, kind="stable")
+    keys = keys[order]
+    starts = np.flatnonzero(np.diff(keys, prepend=-1))
+    return keys[starts], np.add.reduceat(values[order], starts)

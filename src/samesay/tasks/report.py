@@ -32,11 +32,11 @@ def cluster_page(result: Clustering, table: Table | None = None, text: int = 0) 
     if table is None:
         table = Table.from_columns({"text": result.texts})
     members = result.members
-    groups = [group for group in members if len(group) > 1]
-    alone = [group[0] for group in members[len(groups) :]]
+    groups = [group for group in members[: -1 if result.outliers else None] if len(group) > 1]
+    alone = [position for group in members[len(groups) :] for position in group]
     shown = groups[:MOST_CLUSTERS]
     room = _rows_for_each([*map(len, shown), len(alone)])
-    largest = len(members[0]) if members else 1
+    largest = max(map(len, members), default=1)
 
     def section(mark: str, heading: str, positions: list[int]) -> str:
         bar = f'<span class="bar"><span style="width:{min(len(positions) / largest, 1):.1%}"></span></span>'
@@ -49,17 +49,21 @@ def cluster_page(result: Clustering, table: Table | None = None, text: int = 0) 
 
     sections = [
         section(
-            f'<span class="tag">{label}</span>', _cut(result.texts[group[0]], 200).strip() or "(empty)", group
+            f'<span class="tag">{label}</span>',
+            f"<strong>{_cut(', '.join(result.keywords[label]), 200)}</strong><br>"
+            + (_cut(result.texts[group[0]], 200).strip() or "(empty)"),
+            group,
         )
         for label, group in enumerate(shown)
     ]
     if len(groups) > len(shown):
         sections.append(f'<p class="about">And {len(groups) - len(shown):,} smaller clusters.</p>')
     if alone:
-        sections.append(section("", "<i>Texts in a cluster of their own</i>", alone))
+        sections.append(section("", "<i>Texts that fit nowhere</i>", alone))
     body = (
         f'<div class="samesay"><h1>{safe(title)}</h1><p class="about">{len(result.labels):,} texts in '
-        f"{len(members):,} clusters, the largest first. Each is headed by its most typical text: open it "
+        f"{len(members) - bool(result.outliers):,} clusters, the largest first. Each is headed by its "
+        "keywords and its most typical text: open it "
         f"to see the others, with their scores against that one.</p>\n{''.join(sections)}</div>"
     )
     return whole_page(title, body, base_style() + _STYLE)

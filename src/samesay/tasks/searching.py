@@ -22,9 +22,8 @@ class Hit:
     """What gave the score: the `score` of the text, or the `relevance` of the answer."""
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain values, ready for JSON. `answer` and `matched` are left out where there is no answer."""
-        absent = ("answer", "matched") if self.answer is None else ()
-        return {name: value for name, value in vars(self).items() if name not in absent}
+        """Plain values, ready for JSON."""
+        return dict(vars(self))
 
 
 class Hits(list[Hit], Tabular):

@@ -5,10 +5,11 @@ from typing import Any
 
 from samesay.files.table import Table
 from samesay.tabular import Tabular
-from samesay.tasks.classifying import Prediction
+from samesay.tasks.classifying import Predictions
 from samesay.tasks.clustering import Clustering
 from samesay.tasks.deduping import Deduplication, Removed, Spared
-from samesay.tasks.searching import HitLists
+from samesay.tasks.matching import Matching
+from samesay.tasks.searching import Hit, HitLists
 
 
 def other_columns(table: Table, *texts: int) -> list[dict[str, Any]]:
@@ -39,38 +40,56 @@ def dedupe_report(table: Table, result: Deduplication, keepers: Table, text: int
 
 
 def cluster_table(table: Table, result: Clustering) -> Table:
-    sizes = list(map(len, result.members))
-    return table.with_columns(
-        {
-            "cluster": result.labels,
-            "cluster_size": [sizes[label] for label in result.labels],
-            "representative": [result.texts[result.representatives[label]] for label in result.labels],
-            "score": [round(score, 4) for score in result.scores],
-        }
-    )
+    return table.with_columns({name: cells for name, cells in rounded(result).items() if name != "text"})
 
 
-def classify_table(table: Table, predictions: Sequence[Prediction]) -> Table:
-    """A text that is like none of the examples has an empty label and confidence."""
-    nearest = [prediction.nearest[0] if prediction.nearest else None for prediction in predictions]
-    return table.with_columns(
-        {
-            "label": [prediction.label for prediction in predictions],
-            "confidence": [None if it.label is None else round(it.confidence, 4) for it in predictions],
-            "nearest_text": [example and example.text for example in nearest],
-            "nearest_label": [example and example.label for example in nearest],
-            "score": [example and round(example.score, 4) for example in nearest],
-        }
-    )
+def classify_table(table: Table, predictions: Predictions) -> Table:
+    return table.with_columns(rounded(predictions))
+
+
+def match_tables(left: Table, right: Table, result: Matching, texts: Sequence[Sequence[str]]) -> list[Table]:
+    """Every left row with its match; the doubtful rows with their candidates; and the unmatched of both.
+
+    `texts` are what was matched on each side.
+    """
+
+    def beside(rows: Table, first: dict[str, list[Any]], hits: Sequence[Hit | None]) -> Table:
+        scores = [hit and round(hit.score, 4) for hit in hits]
+        numbers = [hit and right.numbers[hit.position] for hit in hits]
+        return rows.with_columns({**first, "score": scores, "match_row": numbers}).with_columns(
+            {
+                f"match_{name}": [hit and right.rows[hit.position][at] for hit in hits]
+                for at, name in enumerate(right.keys)
+            }
+        )
+
+    doubts = result.doubtful
+    why = {
+        "row": [left.numbers[doubt.position] for doubt in doubts],
+        "doubt": [doubt.reason for doubt in doubts],
+    }
+    sides = [
+        ("left", left, texts[0], result.unmatched_left),
+        ("right", right, texts[1], result.unmatched_right),
+    ]
+    alone = [(side, table.numbers[at], own[at]) for side, table, own, positions in sides for at in positions]
+    return [
+        beside(left, {"status": result.statuses}, result),
+        beside(left.take(doubt.position for doubt in doubts), why, [doubt.hit for doubt in doubts]),
+        Table.from_columns(
+            {name: [row[at] for row in alone] for at, name in enumerate(("table", "row", "text"))}
+        ),
+    ]
 
 
 def search_table(queries: Table, results: HitLists) -> Table:
     """Each query's row once for each of its hits, or once with empty cells if it has none."""
-    columns = _rounded(results)
+    columns = rounded(results)
     return queries.take(columns.pop("query")).with_columns(columns)
 
 
-def _rounded(result: Tabular) -> dict[str, list[Any]]:
+def rounded(result: Tabular) -> dict[str, list[Any]]:
+    """The columns of a result, as a file shows them."""
     columns = result.to_columns()
     for name in columns.keys() & {"score", "confidence"}:
         columns[name] = [cell and round(cell, 4) for cell in columns[name]]

@@ -32,6 +32,9 @@ class Ballots:
         shares = Ragged(copies / np.bincount(entries)[pairs[:, 0]], kinds.offsets)
         return cls(kinds, shares, int(classes.max()) + 1)
 
+    def first_classes(self, entries: np.ndarray) -> np.ndarray:
+        return self.classes.values[self.classes.offsets[entries]]
+
     def cast(self, found: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """For each vote of the entries in `found`: its voter as a flat index of `found`, class and share."""
         classes = self.classes.take(found.ravel())
@@ -55,39 +58,29 @@ class Vote:
         total = 1 + weights.sum(axis=1)
         return weights / total[:, None], 1 / total
 
-    def decide(
-        self, ballots: Ballots, found: np.ndarray, scores: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each row: the winning class, its chance, and the best score among its examples."""
+    def chances(self, ballots: Ballots, found: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        """For each row of examples and their scores, the chance of each class."""
         # An example that is the very text needs no help from others.
         weights, doubt = self.weigh(np.where((scores[:, :1] == 1) & (scores < 1), -np.inf, scores))
         voters, classes, shares = ballots.cast(found)
-        cells, cell_of = np.unique(
-            voters // found.shape[1] * ballots.class_count + classes, return_inverse=True
-        )
-        totals, best = np.bincount(cell_of, weights.ravel()[voters] * shares), np.zeros(len(cells))
-        np.maximum.at(best, cell_of, scores.ravel()[voters])
-        rows, classes = np.divmod(cells, ballots.class_count)
-        winners = np.lexsort((-totals, rows))[np.searchsorted(rows, np.arange(len(found)))]
-        return classes[winners], np.minimum(totals[winners] + doubt / ballots.class_count, 1), best[winners]
+        cells = voters // max(found.shape[1], 1) * ballots.class_count + classes
+        totals = np.bincount(cells, weights.ravel()[voters] * shares, len(found) * ballots.class_count)
+        return totals.reshape(len(found), ballots.class_count) + doubt[:, None] / ballots.class_count
 
 
 def fit_vote(
     ballots: Ballots, asking: np.ndarray, found: np.ndarray, options: Sequence[np.ndarray]
 ) -> tuple[int, Vote]:
     """Which scores of `found`, and what vote, best predict the classes of `asking`. The first is favoured."""
-    truths = ballots.classes.values[ballots.classes.offsets[asking]]
-    # The only example of a class cannot be predicted from the others.
-    fair = np.bincount(ballots.classes.values)[truths] > 1
-    found, truths = found[fair], truths[fair]
+    truths = ballots.first_classes(asking)
     voters, classes, shares = ballots.cast(found)
     right = classes == truths[voters // max(found.shape[1], 1)]
     backing = np.bincount(voters, shares * right, found.size).reshape(found.shape)
 
     trials = []
     for choice, option in enumerate(options):
-        top = np.argsort(-option[fair], axis=1, kind="stable")[:, :VOTERS]
-        scores, backed = np.take_along_axis(option[fair], top, 1), np.take_along_axis(backing, top, 1)
+        top = np.argsort(-option, axis=1, kind="stable")[:, :VOTERS]
+        scores, backed = np.take_along_axis(option, top, 1), np.take_along_axis(backing, top, 1)
         for temperature, doubt in product(_TEMPERATURES.tolist(), _DOUBTS.tolist()):
             weights, doubter = (vote := Vote(temperature, doubt)).weigh(scores)
             chances = (weights * backed).sum(axis=1) + doubter / ballots.class_count

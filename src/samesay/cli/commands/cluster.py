@@ -17,7 +17,7 @@ def command(
     file: TextFile,
     out: Out = None,
     clusters: Annotated[
-        int | None, typer.Option("--clusters", metavar="N", min=1, help="Make this many clusters.")
+        int | None, typer.Option("--clusters", metavar="N", min=1, help="Make exactly this many clusters.")
     ] = None,
     threshold: Annotated[
         float | None, threshold_option("Or the least score of a text against its cluster's representative.")
@@ -29,7 +29,7 @@ def command(
     text: TextColumn = None,
     json: Json = False,
 ) -> None:
-    """Sort texts into groups, each with its most typical text."""
+    """Sort texts into groups, each with its keywords and most typical text."""
     if clusters is not None and threshold is not None:
         raise typer.BadParameter("give --clusters or --threshold, not both.")
     from samesay.tasks.clustering import check_clusters, cluster
@@ -44,7 +44,9 @@ def command(
     collection = prepare(texts, model.load())
     with progress_bar("Comparing", len(texts)) as advance:
         result = cluster(collection, clusters, threshold=threshold, progress=advance)
-    note(f"Sorted {len(table):,} rows into {len(result.representatives):,} clusters.")
+    outliers = f", and {len(result.outliers):,} outliers" if result.outliers else ""
+    count = len(result.representatives) - bool(outliers)
+    note(f"Sorted {len(table):,} rows into {count:,} clusters{outliers}.")
     output.write(cluster_table(table, result))
     if html is not None:
         page.write(cluster_page(result, table, column))

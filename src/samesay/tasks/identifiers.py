@@ -1,0 +1,88 @@
+"""The model numbers, sizes and house numbers of a record, which tell apart what is otherwise alike."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple, Self
+
+from samesay.language.amounts import find_amounts
+
+_TOKEN = re.compile(r"[a-z\d]+(?:[-_./][a-z\d]+)*")
+_NUMBER = re.compile(r"(?<![\d.])(\d+(?:\.\d+)?)(?: ?([a-z]{1,10}(?![a-z\d])|[가-힣]{1,5}(?![가-힣]))|)")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_SIZE = re.compile(r"[\d.x/-]+(?:[a-z]{1,3}|inch|pack|port|watt|channel)|[a-z]+[-/]\d+[a-z]+|\d+-in-\d+")
+# White space matters only between digits: "WH 1000" is "wh1000", but "A350 18" is not "a35018".
+_SEPARATOR = re.compile(r"(?<!\d)[\W_]++|[\W_]++(?!\d)| ?[-_./] ?")
+# Fewer digits than a serial number has may be a postcode, which many records share.
+_SHORTEST_CODE, _SHORTEST_SERIAL, _SERIES = 4, 7, 3
+
+
+class Identifiers(NamedTuple):
+    joined: str
+    codes: frozenset[str]
+    """Words of letters and digits together, and long numbers, without their hyphens."""
+
+    numbers: frozenset[tuple[str, str]]
+    """Each number as it is written and in its base unit, since 0.5 l is 500 ml."""
+
+    sizes: dict[str, set[str]]
+    """The numbers that stand before each unit."""
+
+    @classmethod
+    def of(cls, text: str) -> Self:
+        text = _THOUSANDS.sub("", unicodedata.normalize("NFKC", text).casefold())
+        numbers, sizes = set(), dict[str, set[str]]()
+        for digits, word in _NUMBER.findall(text):
+            written, value, unit = _quantity(digits, word)
+            numbers.add((written, value + unit))
+            if unit:
+                sizes.setdefault(unit, set()).add(value)
+        words = (_SEPARATOR.sub("", token) for token in _TOKEN.findall(text) if not _SIZE.fullmatch(token))
+        codes = frozenset(
+            word
+            for word in words
+            if not word.isalpha() and len(word) >= (_SHORTEST_SERIAL if word.isdigit() else _SHORTEST_CODE)
+        )
+        return cls(_SEPARATOR.sub("", text), codes, frozenset(numbers), sizes)
+
+    def lacks_a_number_of(self, other: "Identifiers") -> bool:
+        own = {form for number in self.numbers for form in number}
+        return any(own.isdisjoint(number) for number in other.numbers)
+
+    def holds(self, code: str) -> bool:
+        """Whether the code is in the text, however hyphenated, and is not part of a longer number."""
+        text, start = self.joined, self.joined.find(code)
+        while start >= 0:
+            end = start + len(code)
+            edges = (text[max(start - 1, 0) : start + 1], text[end - 1 : end + 1])
+            if not any(len(edge) == 2 and edge.isdigit() for edge in edges):
+                return True
+            start = text.find(code, start + 1)
+        return False
+
+
+@lru_cache(maxsize=65_536)
+def _quantity(digits: str, word: str) -> tuple[str, str, str]:
+    """A number as written, its value, and its unit if the word after it is one."""
+    written = (digits.rstrip("0").rstrip(".") if "." in digits else digits).lstrip("0")
+    for amount in find_amounts(digits + word) if word else ():
+        if amount.unit and not amount.is_date:
+            return written, amount.value, amount.unit
+    # Any short word may be a unit, as 동 and 호 are in an address.
+    return written, written, word if len(word.encode()) <= 3 else ""
+
+
+def agreement(left: Identifiers, right: Identifiers) -> int:
+    """1 if two records share a model number, -1 if their numbers conflict, and otherwise 0."""
+    if any(
+        values.isdisjoint(right.sizes[unit]) for unit, values in left.sizes.items() if unit in right.sizes
+    ):
+        return -1
+    shared = {code for code in left.codes if right.holds(code)} | {
+        code for code in right.codes if left.holds(code)
+    }
+    if shared:
+        return 1
+    # Two shops may number their goods in their own ways. Codes that begin alike are of one series.
+    siblings = {code[:_SERIES] for code in left.codes} & {code[:_SERIES] for code in right.codes}
+    return -1 if siblings or (left.lacks_a_number_of(right) and right.lacks_a_number_of(left)) else 0
