@@ -15,7 +15,7 @@ from samesay.measure import Measure
 from samesay.storage.folders import saved_kind
 
 DEFAULT_MODEL = "fast"
-NAMES = ("fast", "accurate", "structure", "blend")
+NAMES = ("instant", "fast", "accurate", "structure", "blend")
 
 ModelLike = str | os.PathLike[str] | Measure
 
@@ -28,7 +28,7 @@ def load(
     threads: int | None = None,
     device: str = "cpu",
 ) -> Measure:
-    """Load `fast`, `accurate`, `structure`, `blend`, a folder or a Hugging Face id.
+    """Load `fast`, `instant`, `accurate`, `structure`, `blend`, a folder or a Hugging Face id.
 
     `method` selects a variant of the measure, such as `paper`. `device` is `cpu` or `cuda`.
     `precision` is `fp32`, or by default `int8` on the CPU and `fp16` on the GPU.

@@ -129,11 +129,17 @@ def test_a_long_text_is_the_mean_of_its_windows(toy_folder):
     np.testing.assert_allclose(vector, mean / np.linalg.norm(mean), atol=1e-5)
 
 
-def test_unsigned_weights_give_the_same_vectors(toy_folder, monkeypatch):
+def test_seven_bit_weights_cannot_saturate_and_lose_little(toy_folder, tmp_path, monkeypatch):
+    import onnx
+
     folder = toy_folder()
-    usual = samesay.load(folder).encode(TEXTS)
-    monkeypatch.setattr(session, "signed_weights_saturate", lambda: True)
-    np.testing.assert_allclose(samesay.load(folder).encode(TEXTS), usual, atol=1e-6)
+    monkeypatch.setenv("SAMESAY_CACHE", str(tmp_path))
+    monkeypatch.setattr(session, "byte_products_saturate", lambda: True)
+    assert (samesay.load(folder).encode(TEXTS) * peer_vectors(folder)).sum(axis=1).min() > 0.999
+    (graph,) = tmp_path.glob("graphs/*")
+    arrays = map(onnx.numpy_helper.to_array, onnx.load(graph).graph.initializer)
+    largest = max(int(abs(array).max()) for array in arrays if array.dtype == np.int8)
+    assert 2 * 255 * largest < 2**15
 
 
 @pytest.mark.parametrize(

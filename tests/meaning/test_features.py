@@ -17,7 +17,7 @@ texts = st.lists(st.sampled_from(WORDS), max_size=7).map(" ".join)
 def features_of(model, left, right):
     prepared = model.prepare([left, right])
     return dict(
-        zip(FEATURES, model.features(prepared, prepared, np.array([0]), np.array([1]))[0], strict=True)
+        zip(FEATURES, model.features(prepared, prepared, np.array([0]), np.array([1]), -2)[0], strict=True)
     )
 
 
@@ -25,7 +25,7 @@ def features_of(model, left, right):
 def test_the_other_pairs_and_exchanging_the_texts_change_nothing(fast, pairs):
     prepared = fast.prepare([text for pair in pairs for text in pair])
     rows, columns = np.arange(len(prepared)).reshape(-1, 2).T
-    together = fast.features(prepared, prepared, rows, columns)
+    together = fast.features(prepared, prepared, rows, columns, -2)
     assert together.tolist() == [list(features_of(fast, right, left).values()) for left, right in pairs]
 
 

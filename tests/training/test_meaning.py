@@ -17,7 +17,7 @@ from samesay.meaning.stored import MeaningModel
 from samesay.training import loop
 from samesay.training.adapting import AdaptedEncoder
 from samesay.training.examples import Pair, set_dev_aside, texts_of
-from samesay.training.meaning import CHECKPOINT, train_meaning
+from samesay.training.meaning import CHECKPOINT, train_meaning, train_on_labels
 
 # Only the kind of the noun matters, which random weights cannot know.
 KINDS = [["dog", "cat", "fish"], ["man", "woman"], ["river", "bank", "gate"]]
@@ -42,7 +42,7 @@ def encoder(toy_folder):
 @pytest.mark.parametrize(
     "settings", [{}, {"architecture": "xlm-roberta", "window": 6}, {"pooling": {"pooling_mode": "cls"}}]
 )
-def test_the_engine_runs_what_was_trained(toy_folder, monkeypatch, settings):
+def test_the_engine_runs_what_was_trained(toy_folder, tmp_path, monkeypatch, settings):
     import torch
 
     monkeypatch.setattr("samesay.training.transformer.quickest_dtype", lambda: torch.float32)
@@ -53,7 +53,7 @@ def test_the_engine_runs_what_was_trained(toy_folder, monkeypatch, settings):
         for parameter in learner.trained().values():
             parameter += 0.05 * torch.randn_like(parameter)
     head = replace(start.head, blend=np.array([0.45, 0.45, 0, 0, 0.1]))
-    model = start_model("toy", MeaningModel(start.spec, learner.adapter(), head), precision="fp32")
+    model = start_model("toy", MeaningModel(*learner.export(tmp_path), head), precision="fp32")
     scores = model.score([pair.left for pair in pairs], [pair.right for pair in pairs])
     np.testing.assert_allclose(scores, learner.predict(pairs).clip(0), atol=0.005)
 
@@ -68,6 +68,36 @@ def test_it_learns_and_the_folder_stands_alone(encoder, tmp_path, monkeypatch):
     model = samesay.load((tmp_path / "out").rename(tmp_path / "moved"))
     assert model.score("big red dog", "a small cat") > model.score("big red dog", "big red gate")
     assert not (tmp_path / "moved" / CHECKPOINT).exists()
+
+
+@pytest.mark.parametrize(
+    ("header", "label"), [("text,intent", "kind{}"), ("질문,FAQ 항목", "the {} is open ?")]
+)
+def test_the_command_learns_from_labels_and_from_entries(
+    encoder, tmp_path, monkeypatch, capsys, header, label
+):
+    monkeypatch.setattr("samesay.training.meaning._LEARNING_RATE", 0.01)
+    texts = toy_pairs(300)[0]
+    nouns = [next(kind[0] for kind in KINDS if text.split()[-1] in kind) for text in texts]
+    rows = [f"{text},{label.format(noun)}" for text, noun in zip(texts, nouns, strict=True)]
+    (tmp_path / "texts.csv").write_text("\n".join([header, *rows]), encoding="utf-8")
+    arguments = [tmp_path / "texts.csv", "--out", tmp_path / "out", "--model", encoder, "--json"]
+    assert main(["train", "meaning", *map(str, arguments)]) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert result["after"]["spearman"] > result["before"]["spearman"] + 0.3
+    model = samesay.load(tmp_path / "out")
+    assert model.score("big red cat", "a small fish") > model.score("big red cat", "big red gate")
+
+
+def test_labels_that_teach_nothing_are_refused(tmp_path):
+    texts = [f"text {number}" for number in range(50)]
+    for labels, cause in (
+        (range(50), "at least 2 labels"),
+        (["a"] * 49 + [" "], "position 49"),
+        ([1], "1 labels"),
+    ):
+        with pytest.raises(samesay.InputError, match=cause):
+            train_on_labels(texts, labels, tmp_path / "out", head_only=True)
 
 
 def test_a_killed_run_resumes_to_the_same_model(encoder, tmp_path, monkeypatch):

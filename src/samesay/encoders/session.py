@@ -27,19 +27,22 @@ _MOST_CACHED_GRAPHS = 16
 
 def open_sessions(plan: GraphPlan, splitter: Splitter, most: int) -> Sessions:
     precision = plan.arithmetic.precision
-    unsigned = precision == "int8" and signed_weights_saturate()
+    # A model that ships in the package comes with its graph, named for its plan.
+    if precision == "int8" and (built := plan.spec.weights.with_name(f"{plan.identity}.onnx")).is_file():
+        return Sessions(partial(start_session, built), most)
+    seven_bits = precision == "int8" and byte_products_saturate()
     graph = _Graph(
-        f"{plan.identity} {precision} {unsigned}",
-        lambda builder: builder.build_graph(plan, splitter, unsigned),
+        f"{plan.identity} {precision} {seven_bits}",
+        lambda builder: builder.build_graph(plan, splitter, seven_bits),
     )
     return Sessions(partial(graph.start, plan.arithmetic.device), most)
 
 
 @cache
-def signed_weights_saturate() -> bool:
+def byte_products_saturate() -> bool:
     """Whether this CPU clips sums of unsigned-by-signed byte products, as x86 does without VNNI.
 
-    Unsigned weights give the right sums everywhere, but take twice as long where signed ones are safe.
+    Weights that keep to 7 bits cannot reach the limit, and cost a little precision.
     """
     probe = _Graph("probe", lambda builder: builder.build_probe()).start("cpu")
     (sums,) = probe.run(None, {"levels": np.full((8, 64), 255, np.uint8)})

@@ -1,15 +1,18 @@
 """The features of a pair. Scoring and head fitting both use these."""
 
+from collections.abc import Callable
+from itertools import pairwise
+
 import numpy as np
 
-from samesay.language import CONFLICTS, conflicts, count_negations
+from samesay.language import CONFLICTS, conflicts, count_negations, read_facts
 from samesay.language.roles import STEM_SHIFT
 from samesay.meaning import order
 from samesay.meaning.alignment import Side, align, cosines
 from samesay.meaning.anchors import Words, find_anchors
 from samesay.meaning.order import few, order_features
 from samesay.parallel import map_threads
-from samesay.prepared import Prepared
+from samesay.prepared import Prepared, Ragged
 
 # Saved heads know features by their place, so new ones go last.
 FEATURES = (
@@ -33,8 +36,9 @@ FEATURES = (
     "contradiction",  # 1 if any of the last three is.
     "same_amounts",
     "added",  # How far the two directions of the alignment differ: one text says more.
-    "brevity",  # 1 for sentences, and less for longer texts. Every penalty is proportional to it.
+    "strength",  # Of every penalty: 1 for sentences that are alike, less for long or unlike texts.
 )
+COLUMN = {name: place for place, name in enumerate(FEATURES)}
 PENALTIES = {
     "word order": "reordered",
     "negation": "negation",
@@ -44,92 +48,118 @@ PENALTIES = {
 }
 """Each penalty, and the feature that it is proportional to."""
 
-TRIGGERS = [FEATURES.index(feature) for feature in PENALTIES.values()]
 DIRECTED = ("sentence", "recall", "lexical")
 """The features of a query and a passage, where `recall` is how much of the query is found."""
 
 # Penalties were fitted on sentences. Longer texts nearly always set them off, and for a smaller part.
 _MOST_PIECES_OF_SENTENCES = 256
+_FLOOR_RAMP = 0.1
 _PIECES_PER_TASK, _MOST_PAIRS_PER_TASK = 65_536, 4096
 
 
 def pair_features(
+    left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray, floor: float, threads: int
+) -> np.ndarray:
+    """A row of `FEATURES` for each pair: the same with the texts exchanged, and 0 if one has no pieces.
+
+    Order and facts cost more than the rest, and are read only where the two main terms average over `floor`.
+    """
+
+    def measure(rows: np.ndarray, columns: np.ndarray) -> dict[str, np.ndarray]:
+        return _matching(left, right, rows, columns, floor)
+
+    features = _tabulate(FEATURES, measure, left, right, rows, columns, threads)
+    if len(near := np.flatnonzero(features[:, COLUMN["strength"]])):
+        for name, values in _stated(left, right, rows[near], columns[near]).items():
+            features[near, COLUMN[name]] = values
+    return features
+
+
+def directed_features(
+    queries: Prepared, passages: Prepared, rows: np.ndarray, columns: np.ndarray, threads: int
+) -> np.ndarray:
+    """A row of `DIRECTED` for each pair."""
+
+    def measure(rows: np.ndarray, columns: np.ndarray) -> dict[str, np.ndarray]:
+        asked, _ = align(queries.ragged["pieces"], passages.ragged["pieces"], rows, columns)
+        return _whole_texts(queries, passages, rows, columns) | {"recall": _recall(queries, asked)[0]}
+
+    return _tabulate(DIRECTED, measure, queries, passages, rows, columns, threads)
+
+
+def anchor_words(ours: Words, theirs: Words) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The anchored pieces of both sides, and which of those anchors join words of one stem."""
+    here, there = find_anchors(ours, theirs)
+    return here, there, ours.tags[here] >> STEM_SHIFT == theirs.tags[there] >> STEM_SHIFT
+
+
+def words_of(prepared: Prepared, side: Side, wanted: np.ndarray | None = None) -> Words:
+    """The words of the `wanted` pairs."""
+    tags = prepared.ragged["tags"].values[side.rows].astype(np.int64)
+    return Words(side, tags if wanted is None else tags * wanted[side.pairs])
+
+
+def _tabulate(
+    names: tuple[str, ...],
+    measure: Callable[[np.ndarray, np.ndarray], dict[str, np.ndarray]],
     left: Prepared,
     right: Prepared,
     rows: np.ndarray,
     columns: np.ndarray,
     threads: int,
-    directed: bool = False,
 ) -> np.ndarray:
-    """A row of `FEATURES` for each pair, the same with the texts exchanged; or of `DIRECTED`.
-
-    It is 0 where a text has no pieces.
-    """
-    features = np.zeros((len(rows), len(DIRECTED if directed else FEATURES)), np.float32)
+    features = np.zeros((len(names), len(rows)), np.float32)
     ours, theirs = left.ragged["pieces"].lengths_at(rows), right.ragged["pieces"].lengths_at(columns)
     filled = np.flatnonzero((ours > 0) & (theirs > 0))
     sizes = np.maximum((ours + theirs)[filled], _PIECES_PER_TASK // _MOST_PAIRS_PER_TASK)
     tasks = np.split(filled, np.flatnonzero(np.diff(sizes.cumsum() // _PIECES_PER_TASK)) + 1)
 
     def fill(pairs: np.ndarray) -> None:
-        features[pairs] = np.stack(_columns(left, right, rows[pairs], columns[pairs], directed), axis=1)
+        for name, values in measure(rows[pairs], columns[pairs]).items():
+            features[names.index(name), pairs] = values
 
     list(map_threads(fill, tasks if len(filled) else [], threads))
-    return features
+    return features.T
 
 
-def anchor_words(
-    left: Prepared, right: Prepared, ours: Side, theirs: Side
-) -> tuple[Words, Words, np.ndarray, np.ndarray, np.ndarray]:
-    """Both sides' words, the pieces that anchor them, and which of those anchors join words of one stem."""
-    our_words = Words(ours, left.ragged["tags"].values[ours.rows].astype(np.int64))
-    their_words = Words(theirs, right.ragged["tags"].values[theirs.rows].astype(np.int64))
-    here, there = find_anchors(our_words, their_words)
-    same = our_words.tags[here] >> STEM_SHIFT == their_words.tags[there] >> STEM_SHIFT
-    return our_words, their_words, here, there, same
+def _whole_texts(
+    left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
+) -> dict[str, np.ndarray]:
+    names = ("sentence", "lexical")
+    return {
+        name: cosines(left.fixed[name].take(rows, 0), right.fixed[name].take(columns, 0)) for name in names
+    }
 
 
-def _columns(
-    left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray, directed: bool
-) -> list[np.ndarray]:
+def _matching(
+    left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray, floor: float
+) -> dict[str, np.ndarray]:
     our_pieces, their_pieces = left.ragged["pieces"], right.ragged["pieces"]
     ours, theirs = align(our_pieces, their_pieces, rows, columns)
-    sentence, lexical = (
-        cosines(left.fixed[name][rows], right.fixed[name][columns]) for name in ("sentence", "lexical")
-    )
-    our_recall, our_worst = _recall(left, ours)
-    if directed:
-        return [sentence, our_recall, lexical]
-    their_recall, their_worst = _recall(right, theirs)
+    (our_recall, our_worst), (their_recall, their_worst) = _recall(left, ours), _recall(right, theirs)
+    found = _whole_texts(left, right, rows, columns) | {
+        "alignment": (our_recall + their_recall) / 2,
+        "coverage": np.minimum(our_recall, their_recall),
+        "worst": np.maximum(our_worst, their_worst),
+        "added": np.abs(our_recall - their_recall),
+    }
+    nearness = (((found["sentence"] + found["alignment"]) / 2 - floor) / _FLOOR_RAMP).clip(0, 1)
+    if not nearness.any():
+        return found
 
-    our_words, their_words, here, there, same = anchor_words(left, right, ours, theirs)
+    our_words, their_words = words_of(left, ours, nearness > 0), words_of(right, theirs, nearness > 0)
+    here, there, same = anchor_words(our_words, their_words)
     shared, words = ours.total(here[same]), our_words.counts + their_words.counts
     alike = cosines(our_pieces.values[ours.rows[here[same]]], their_pieces.values[theirs.rows[there[same]]])
-    gaps = np.maximum(1 - alike.astype(np.float64), 0)
-    our_negations, their_negations = count_negations(left.fixed)[rows], count_negations(right.fixed)[columns]
-    conflict = dict(zip(CONFLICTS, conflicts(left.fixed, right.fixed, rows, columns).T, strict=True))
-    contradictions = [conflict["negation"], conflict["tense"] | conflict["mood"], conflict["opposite"]]
-    return [
-        sentence,
-        (our_recall + their_recall) / 2,
-        np.minimum(our_recall, their_recall),
-        2 * shared / np.maximum(words, 1),
-        np.maximum(our_worst, their_worst),
-        np.sqrt(ours.total(here[same], gaps) / np.maximum(shared, 1)),
-        np.sqrt(ours.most(here[same], gaps)),
-        few((words - 2 * shared) / 4),
-        *order_features(our_words, their_words, here, there),
-        our_negations != their_negations,
-        (our_negations == 0) != (their_negations == 0),
-        conflict["amount"],
-        conflict["amount"] | conflict["lone_amount"],
-        lexical,
-        *contradictions,
-        np.logical_or.reduce(contradictions),
-        conflict["same_amounts"],
-        np.abs(our_recall - their_recall),
-        np.minimum(_MOST_PIECES_OF_SENTENCES / (np.diff(ours.offsets) + np.diff(theirs.offsets)), 1),
-    ]
+    gaps, pieces = np.maximum(1 - alike.astype(np.float64), 0), np.diff(ours.offsets + theirs.offsets)
+    return found | {
+        "shared": nearness * 2 * shared / np.maximum(words, 1),
+        "drift": np.sqrt(ours.total(here[same], gaps) / np.maximum(shared, 1)),
+        "worst_drift": np.sqrt(ours.most(here[same], gaps)),
+        "unshared": few((words - 2 * shared) / 4),
+        **dict(zip(order.FEATURES, order_features(our_words, their_words, here, there), strict=True)),
+        "strength": nearness * np.minimum(_MOST_PIECES_OF_SENTENCES / pieces, 1),
+    }
 
 
 def _recall(prepared: Prepared, side: Side) -> tuple[np.ndarray, np.ndarray]:
@@ -137,3 +167,28 @@ def _recall(prepared: Prepared, side: Side) -> tuple[np.ndarray, np.ndarray]:
     weights, starts = prepared.ragged["weights"].values[side.rows] / 255, side.offsets[:-1]
     matched = np.add.reduceat(weights * side.best, starts) / np.add.reduceat(weights, starts)
     return matched, np.maximum.reduceat(weights * (1 - side.best), starts).clip(0)
+
+
+def _stated(left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> dict[str, np.ndarray]:
+    (ours, rows), (theirs, columns) = _facts(left.ragged["text"], rows), _facts(right.ragged["text"], columns)
+    our_negations, their_negations = count_negations(ours)[rows], count_negations(theirs)[columns]
+    conflict = dict(zip(CONFLICTS, conflicts(ours, theirs, rows, columns).T, strict=True))
+    return {
+        "negation": our_negations != their_negations,
+        "lone_negation": (our_negations == 0) != (their_negations == 0),
+        "numbers": conflict["amount"],
+        "extra_number": conflict["amount"] | conflict["lone_amount"],
+        "denial": conflict["negation"],
+        "tense_or_mood": conflict["tense"] | conflict["mood"],
+        "opposite": conflict["opposite"],
+        "contradiction": conflict["negation"] | conflict["tense"] | conflict["mood"] | conflict["opposite"],
+        "same_amounts": conflict["same_amounts"],
+    }
+
+
+def _facts(texts: Ragged, positions: np.ndarray) -> tuple[dict[str, np.ndarray], np.ndarray]:
+    """The facts of the different texts at these positions, and each position's row among them."""
+    distinct, rows = np.unique(positions, return_inverse=True)
+    found = texts.take(distinct)
+    encoded, bounds = found.values.tobytes(), found.offsets.tolist()
+    return read_facts([encoded[start:end].decode(errors="replace") for start, end in pairwise(bounds)]), rows

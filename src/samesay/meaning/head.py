@@ -6,14 +6,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from samesay.meaning.features import DIRECTED, FEATURES, PENALTIES, TRIGGERS
+from samesay.meaning.features import COLUMN, DIRECTED, FEATURES, PENALTIES
 
 BLENDED = ("sentence", "alignment", "coverage", "shared", "lexical")
-_BLENDED = [FEATURES.index(feature) for feature in BLENDED]
-_BREVITY, _CONFLICTS = (
-    FEATURES.index("brevity"),
-    [FEATURES.index(name) for name in ("numbers", "contradiction")],
-)
+_BLENDED, _TRIGGERS = [COLUMN[name] for name in BLENDED], [COLUMN[name] for name in PENALTIES.values()]
+_CONFLICTS = [COLUMN["numbers"], COLUMN["contradiction"]]
 _UNSQUEEZED = 0.6
 NEVER = -1000.0
 """The log odds of a penalty that a head does not have."""
@@ -43,12 +40,17 @@ class Head:
     ceiling: np.ndarray
     """The most that two texts can score if an amount was changed or they contradict each other."""
 
+    floor: np.ndarray
+    """Pairs whose two main terms average less are too unlike for a penalty to matter, and get none."""
+
     @classmethod
     def plain(cls, alpha: float) -> Self:
         """The paper's equation 10: no calibration and no penalties."""
         never = np.full((1, len(PENALTIES)), NEVER)
         blend, hidden = np.array([alpha, 1 - alpha, 0, 0, 0]), np.zeros((len(FEATURES) + 1, 0))
-        return cls(blend, np.array([0.0, 1.0]), hidden, never, UNFITTED_RELEVANCE, np.array(1.0))
+        return cls(
+            blend, np.array([0.0, 1.0]), hidden, never, UNFITTED_RELEVANCE, np.array(1.0), np.array(1.0)
+        )
 
     @classmethod
     def from_json(cls, values: Mapping[str, Any]) -> Self:
@@ -72,9 +74,13 @@ class Head:
         return np.interp(blended, np.linspace(0, 1, len(self.calibration)), self.calibration)
 
     def penalties(self, features: np.ndarray) -> np.ndarray:
-        hidden = np.tanh(features @ self.hidden[:-1] + self.hidden[-1])
-        sizes = _logistic(hidden @ self.output[:-1] + self.output[-1])
-        return sizes * features[:, TRIGGERS] * features[:, _BREVITY, None]
+        penalties = np.zeros((len(features), len(PENALTIES)))
+        near = features[due := features[:, COLUMN["strength"]] > 0]
+        sizes = _logistic(
+            np.tanh(near @ self.hidden[:-1] + self.hidden[-1]) @ self.output[:-1] + self.output[-1]
+        )
+        penalties[due] = sizes * near[:, _TRIGGERS] * near[:, COLUMN["strength"], None]
+        return penalties
 
     def _under_ceiling(self, scores: np.ndarray, features: np.ndarray) -> np.ndarray:
         """High scores of texts in conflict are squeezed, and so keep their order."""

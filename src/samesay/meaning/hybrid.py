@@ -7,7 +7,7 @@ from hashlib import sha256
 import numpy as np
 
 from samesay.encoders.pooling import unit
-from samesay.meaning.features import pair_features
+from samesay.meaning.features import directed_features, pair_features
 from samesay.meaning.folding import traced
 from samesay.meaning.head import Head
 from samesay.meaning.links import link_words
@@ -72,9 +72,17 @@ class Hybrid(Measure):
     def check_prepared(self, prepared: Prepared) -> None:
         check_aligned(prepared, "pieces", "weights", "tags")
 
-    def features(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        """What the head sees of each pair."""
-        return pair_features(left, right, rows, columns, self.reader.encoder.threads)
+    def features(
+        self,
+        left: Prepared,
+        right: Prepared,
+        rows: np.ndarray,
+        columns: np.ndarray,
+        floor: float | None = None,
+    ) -> np.ndarray:
+        """What the head sees of each pair, or what a head with another `floor` would."""
+        floor = float(self.head.floor) if floor is None else floor
+        return pair_features(left, right, rows, columns, floor, self.reader.encoder.threads)
 
     def _prepare(self, texts: Sequence[str], progress: Progress) -> Prepared:
         return self._prepare_as(texts, None, progress)
@@ -89,7 +97,7 @@ class Hybrid(Measure):
         self, queries: Prepared, passages: Prepared, rows: np.ndarray, columns: np.ndarray
     ) -> np.ndarray:
         threads = self.reader.encoder.threads
-        return self.head.relevance(pair_features(queries, passages, rows, columns, threads, directed=True))
+        return self.head.relevance(directed_features(queries, passages, rows, columns, threads))
 
     def _compare(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         return self.head.score(self.features(left, right, rows, columns))

@@ -10,7 +10,7 @@ from samesay.encoders.pooling import unit
 from samesay.language.numbers import find_numbers
 from samesay.language.reading import find_negations
 from samesay.meaning.alignment import align
-from samesay.meaning.features import anchor_words
+from samesay.meaning.features import anchor_words, words_of
 from samesay.measure import Match
 from samesay.prepared import Prepared
 from samesay.text import word_spans
@@ -45,7 +45,7 @@ def link_words(
     for ours, theirs, vote in zip(owners.tolist(), owners[partner].tolist(), shares * best, strict=True):
         votes[min(ours, theirs), max(ours, theirs)] += vote
     if "tags" in prepared.ragged:
-        *_, here, there, same = anchor_words(prepared, prepared, left, right)
+        here, there, same = anchor_words(words_of(prepared, left), words_of(prepared, right))
         for ours, theirs in zip(owners[here[same]], owners[len(left.best) + there[same]], strict=True):
             votes[int(ours), int(theirs)] = np.inf
 

@@ -1,4 +1,4 @@
-"""What is kept of each text: its vectors as bytes, its words' tags, and the facts that it states."""
+"""What is kept of each text: its vectors as bytes, its words' tags, and its letters as read."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,6 @@ import numpy as np
 from samesay.encoders.pooling import unit
 from samesay.encoders.protocol import Encoder
 from samesay.encoders.tokens import Split
-from samesay.language import read_facts
 from samesay.meaning.folding import fold
 from samesay.meaning.lexical import lexical_vectors
 from samesay.meaning.tags import word_tags
@@ -48,17 +47,7 @@ class Reader:
     def prepare(self, texts: Sequence[str], prompt: str | None, progress: Progress) -> Prepared:
         texts = self.as_read(texts)
         split = self.encoder.splitter.split(texts, prompt)
-        facts = [read_facts([])]
-        done = 0
-
-        def keep_pace(finished: int) -> None:
-            # This thread would only wait for those that encode. Short turns leave them the interpreter.
-            nonlocal done
-            facts.append(read_facts(texts[done : done + finished]))
-            done += finished
-            progress(finished)
-
-        encoded, offsets = self.encoder.encode(split.ids, split.opening, keep_pace), split.ids.offsets
+        encoded, offsets = self.encoder.encode(split.ids, split.opening, progress), split.ids.offsets
         tokens = _as_bytes(encoded.tokens) if self.compact else encoded.tokens
         _tell_unknowns_apart(texts, split, self.encoder.splitter.unknown, encoded.sentences, tokens)
         sentences = self._accompanied(texts, encoded.sentences)
@@ -66,16 +55,17 @@ class Reader:
         lengths = split.ids.lengths
         heaviest = np.maximum.reduceat(encoded.weights, offsets[:-1][lengths > 0])
         weights = np.rint(encoded.weights / np.repeat(heaviest, lengths[lengths > 0]) * 255).astype(np.uint8)
+        spelt = [text.encode() for text in texts]
         return Prepared(
             {
                 "sentence": _as_bytes(sentences) if self.compact else sentences,
                 "lexical": _as_bytes(lexical_vectors(texts)),
-                **{name: np.concatenate([part[name] for part in facts]) for name in facts[0]},
             },
             {
                 "pieces": Ragged(tokens, offsets),
                 "weights": Ragged(weights, offsets),
                 "tags": Ragged(word_tags(split), offsets),
+                "text": Ragged.from_lengths(np.frombuffer(b"".join(spelt), np.uint8), list(map(len, spelt))),
             },
         )
 

@@ -23,6 +23,9 @@ from samesay.storage.manifest import Saved, field, require
 
 KIND, FORMAT = "meaning", 2
 EVEN_ALPHA = 0.5
+CALIBRATED = Thresholds(dedupe=0.81)
+"""For a head that was fitted to ratings."""
+
 _FEATURES_OF_FORMAT_1 = 25
 SHIPPED = Path(__file__).with_name("shipped")
 SHIPPED_NAMES = ("instant", "fast", "accurate")
@@ -128,8 +131,8 @@ def _from_format_1(details: Mapping[str, Any]) -> dict[str, Any]:
     output = np.pad(np.array(head["output"], float), later)
     output[-1, len(head["output"][0]) :] = NEVER
     added = {"blend": [*head["blend"], 0], "hidden": [*hidden, constant], "output": output}
-    added |= {"directed": UNFITTED_RELEVANCE, "ceiling": 1}
-    thresholds = {"dedupe": 0.81} if len(head["calibration"]) > 2 else {}
+    added |= {"directed": UNFITTED_RELEVANCE, "ceiling": 1, "floor": -2 if len(constant) else 1}
+    thresholds = asdict(CALIBRATED) if len(head["calibration"]) > 2 else {}
     return {**details, "head": head | added, "folds": False, "companion_share": 0, "thresholds": thresholds}
 
 
@@ -139,7 +142,7 @@ def _head(values: dict[str, Any]) -> Head:
     require(head.blend.ndim == 1 and abs(head.blend.sum() - 1) < 1e-6, "its blend does not add up to 1")
     rises = np.diff([0, *head.calibration, 1])
     require(len(rises) > 2 and rises.min() > -1e-6, "its calibration does not rise from 0 to 1")
-    require(head.ceiling.ndim == 0 and 0 < head.ceiling <= 1, "its ceiling is not a score")
+    require(head.ceiling.ndim == head.floor.ndim == 0 and 0 < head.ceiling <= 1, "its bounds are not scores")
     return head
 
 

@@ -1,6 +1,8 @@
 """Training a transformer as a meaning model: its pooled vector, and a readout of its tokens."""
 
+import shutil
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -8,18 +10,32 @@ from torch.nn.functional import embedding, embedding_bag
 
 from samesay.encoders.adapter import Adapter
 from samesay.encoders.pooling import unpooled
-from samesay.encoders.spec import EncoderSpec
-from samesay.encoders.table import TOKEN_WIDTH
+from samesay.encoders.source import FolderSource
+from samesay.encoders.spec import EncoderSpec, read_spec
+from samesay.encoders.table import TOKEN_WIDTH, TableSpec
 from samesay.encoders.tokens import Splitter
+from samesay.encoders.weights import WORD_EMBEDDINGS
 from samesay.encoders.windows import Windows
 from samesay.errors import ModelError
+from samesay.meaning.stored import MeaningModel
 from samesay.prepared import Ragged
+from samesay.storage.arrays import save_arrays
 from samesay.training.loop import best_device
 from samesay.training.objective import HybridLearner, Read
+from samesay.training.tables import TableLearner
 from samesay.training.transformer import RANK, Transformer
 
 SAMPLED_CHARACTERS = 300
 """How much of a text is read to choose starting weights."""
+
+
+def learner_for(
+    model: MeaningModel, sample: Sequence[str], seed: int = 0, rank: int | None = RANK
+) -> HybridLearner:
+    """Continue training `model`. `sample` shapes a readout where it has none; no `rank` frees all weights."""
+    if isinstance(model.spec, TableSpec):
+        return TableLearner(model.spec, model.folds)
+    return AdaptedEncoder(model.spec, model.adapter, sample, seed, model.folds, rank)
 
 
 class AdaptedEncoder(HybridLearner):
@@ -32,7 +48,6 @@ class AdaptedEncoder(HybridLearner):
         folds: bool = False,
         rank: int | None = RANK,
     ) -> None:
-        """Continue from `start`. Where that has no readout, `sample` shapes a new one."""
         if spec.pooling not in (("mean",), ("cls",)) or any(spec.after_pooling):
             raise ModelError(
                 f"An adapter needs plain mean or CLS pooling, which {spec.source} does not have. "
@@ -51,12 +66,14 @@ class AdaptedEncoder(HybridLearner):
         else:
             self._start_readout(self.as_read([text[:SAMPLED_CHARACTERS] for text in sample]))
 
-    def adapter(self) -> Adapter:
-        updates = {
-            name: up for name, up in self.transformer.arrays().items() if name.endswith((".up", ".down"))
-        }
-        arrays = updates | self.readout.state_dict(prefix="readout.")
-        return Adapter({name: value.half().cpu().numpy() for name, value in arrays.items()})
+    def export(self, scratch: Path) -> tuple[EncoderSpec, Adapter]:
+        spec, arrays = self.spec, self.transformer.arrays()
+        if WORD_EMBEDDINGS in arrays:
+            shutil.copytree(spec.weights.parent, scratch, dirs_exist_ok=True)
+            save_arrays({name: value.numpy() for name, value in arrays.items()}, scratch / spec.weights.name)
+            spec, arrays = read_spec(FolderSource(scratch)), {}
+        arrays |= self.readout.state_dict(prefix="readout.")
+        return spec, Adapter({name: value.half().cpu().numpy() for name, value in arrays.items()})
 
     def read(self, texts: Sequence[str]) -> Read:
         sentences, states, lengths = self._states(texts)

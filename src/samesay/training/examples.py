@@ -10,7 +10,7 @@ from samesay.errors import InputError
 from samesay.text import normalise
 
 FEWEST_PAIRS = 30
-_DEV_SHARE, _MOST_DEV_PAIRS = 0.2, 1500
+DEV_SHARE, _MOST_DEV_PAIRS = 0.2, 1500
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +85,7 @@ def set_dev_aside(pairs: Sequence[Pair], seed: int = 0) -> tuple[list[Pair], lis
     groups = sorted(
         random.Random(seed).sample(list(copies.values()), len(copies)), key=lambda group: group[0].rating
     )
-    size = min(round(len(groups) * _DEV_SHARE), _MOST_DEV_PAIRS)
+    size = min(round(len(groups) * DEV_SHARE), _MOST_DEV_PAIRS)
     aside = {place * (len(groups) - 1) // (size - 1) for place in range(size)}
     train, dev = (
         [pair for place, group in enumerate(groups) if (place in aside) == wanted for pair in group]

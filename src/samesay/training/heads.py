@@ -13,6 +13,7 @@ from samesay.training.examples import Pair
 
 _INTERVALS, _HIDDEN_UNITS = 20, 8
 _HIDDEN, _OUTPUT = (len(FEATURES) + 1, _HIDDEN_UNITS), (_HIDDEN_UNITS + 1, len(PENALTIES))
+FLOOR = 0.5
 _SMOOTHNESS, _NUDGE = 0.5, 1e-5
 
 
@@ -28,26 +29,29 @@ class Examples:
     def of(cls, model: Hybrid, pairs: Sequence[Pair], progress: Progress | None = None) -> "Examples":
         """`progress` counts texts."""
         left, right = [pair.left for pair in pairs], [pair.right for pair in pairs]
-        features = [model.features(*chunk) for chunk in model.prepare_pairs(left, right, progress)]
+        floor = min(float(model.head.floor), FLOOR)
+        features = [model.features(*chunk, floor) for chunk in model.prepare_pairs(left, right, progress)]
         ratings, weights = np.array([(pair.rating, pair.weight) for pair in pairs]).T
         return cls(np.concatenate(features).astype(np.float64), ratings, weights)
 
 
-def recalibrate(start: Head, examples: Examples, stiffness: float) -> Iterator[Head]:
+def recalibrate(start: Head, examples: Examples, l2: float) -> Iterator[Head]:
     """Like `improve_head`, but only the calibration moves, so that no two pairs change order."""
-    return _descend(
-        lambda steps: replace(start, calibration=_rising(steps)), _steps(start), examples, stiffness
-    )
+    return _descend(lambda steps: replace(start, calibration=_rising(steps)), _steps(start), examples, l2)
 
 
-def improve_head(start: Head, examples: Examples, stiffness: float) -> Iterator[Head]:
-    """Yield heads that fit `examples` ever better. `stiffness` holds them near `start`, in pairs' worth."""
+def improve_head(start: Head, examples: Examples, l2: float) -> Iterator[Head]:
+    """Yield heads that fit `examples` ever better. `l2` regularises them toward `start`."""
     hidden, output = start.hidden, start.output
     if hidden.shape != _HIDDEN:
         # A plain head gets a network whose penalties start near 0.
         random = np.random.default_rng(0)
         hidden, output = random.normal(0, 0.3, _HIDDEN), random.normal(0, 0.3, _OUTPUT)
         output[-1] = -4
+        start = replace(start, floor=np.array(FLOOR))
+
+    # A penalty that an older head lacks could not be moved from so far away.
+    output = np.maximum(output, -8)
 
     def head_at(values: np.ndarray) -> Head:
         steps, blend, inner, outer = np.split(values, np.cumsum([_INTERVALS, len(BLENDED), hidden.size]))
@@ -55,11 +59,11 @@ def improve_head(start: Head, examples: Examples, stiffness: float) -> Iterator[
         return replace(start, blend=_shares(blend), calibration=_rising(steps), **network)
 
     origin = [_steps(start), np.log(np.maximum(start.blend, 0.01)), hidden.ravel(), output.ravel()]
-    return _descend(head_at, np.concatenate(origin), examples, stiffness)
+    return _descend(head_at, np.concatenate(origin), examples, l2)
 
 
 def _descend(
-    head_at: Callable[[np.ndarray], Head], origin: np.ndarray, examples: Examples, stiffness: float
+    head_at: Callable[[np.ndarray], Head], origin: np.ndarray, examples: Examples, l2: float
 ) -> Iterator[Head]:
     """Levenberg-Marquardt from `origin`, which begins with the calibration's steps."""
     scale = np.sqrt(examples.weights)
@@ -67,7 +71,7 @@ def _descend(
     def errors(values: np.ndarray) -> np.ndarray:
         moved = values - origin
         misses = scale * (head_at(values).score(examples.features) - examples.ratings)
-        return np.concatenate([misses, stiffness**0.5 * moved, _SMOOTHNESS * np.diff(moved[:_INTERVALS])])
+        return np.concatenate([misses, l2**0.5 * moved, _SMOOTHNESS * np.diff(moved[:_INTERVALS])])
 
     values, damping, identity = origin, 1.0, np.eye(len(origin))
     while True:

@@ -2,12 +2,16 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch.nn.functional import embedding, normalize, relu, softplus
 
+from samesay.encoders.adapter import Adapter
+from samesay.encoders.spec import EncoderSpec
+from samesay.encoders.table import TableSpec
 from samesay.meaning.folding import fold
 from samesay.meaning.lexical import lexical_vectors
 from samesay.text import normalise
@@ -104,6 +108,10 @@ class HybridLearner(Learner):
     @abstractmethod
     def read(self, texts: Sequence[str]) -> Read:
         """The texts are normalised, and folded if the model folds."""
+
+    @abstractmethod
+    def export(self, scratch: Path) -> tuple[EncoderSpec | TableSpec, Adapter]:
+        """What was learnt, for a `MeaningModel`. Any new weights are written to the folder `scratch`."""
 
     def as_read(self, texts: Sequence[str]) -> list[str]:
         normalised = list(map(normalise, texts))

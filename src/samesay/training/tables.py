@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch.nn.functional import embedding, embedding_bag, softplus
 
+from samesay.encoders.adapter import Adapter
 from samesay.encoders.source import FolderSource
 from samesay.encoders.table import TABLE_FILE, TOKEN_WIDTH, VECTORS, WEIGHTS, TableSpec, read_table_spec
 from samesay.encoders.tokens import Splitter
@@ -51,9 +52,10 @@ class TableLearner(HybridLearner):
         tokens = embedding(places, torch.cat([vectors[:, :TOKEN_WIDTH], log_weights[:, None]], 1))
         return Read(embedding_bag(places, vectors, starts, mode="sum"), tokens, lengths)
 
-    def write(self, folder: Path) -> TableSpec:
+    def export(self, scratch: Path) -> tuple[TableSpec, Adapter]:
         vectors, log_weights = self._unpack(self.table.weight.detach().cpu())
-        return write_table(folder, self.spec.tokenizer, vectors.numpy(), softplus(log_weights).numpy() + 1e-4)
+        weights = softplus(log_weights).numpy() + 1e-4
+        return write_table(scratch, self.spec.tokenizer, vectors.numpy(), weights), Adapter({})
 
     @staticmethod
     def _unpack(rows: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:

@@ -1,8 +1,9 @@
-"""`samesay train meaning`: a model fitted to the user's rated pairs."""
+"""`samesay train meaning`: a model fitted to the user's rated pairs or labelled texts."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -11,13 +12,18 @@ from samesay.cli.options import FileOptions, Json, LeftColumn, RatingColumn, Rat
 from samesay.errors import InputError
 
 if TYPE_CHECKING:
+    from samesay.files.table import Table
     from samesay.training.meaning import Training
 
 
 def command(
     files: FileOptions,
     file: Annotated[
-        Path, typer.Argument(metavar="PAIRS", help="A table of pairs with ratings or yes/no labels.")
+        Path,
+        typer.Argument(
+            metavar="FILE",
+            help="A table of rated pairs, of texts with labels, or of queries with their FAQ entry.",
+        ),
     ],
     out: Annotated[Path, typer.Option("--out", metavar="FOLDER", help="Where to save the model.")],
     model: Annotated[
@@ -25,7 +31,7 @@ def command(
         typer.Option(
             "--model",
             metavar="NAME",
-            help="Start from fast (the default), accurate, a folder or a Hugging Face id.",
+            help="Start from fast (the default), instant, accurate, a folder or a Hugging Face id.",
         ),
     ] = None,
     head_only: Annotated[
@@ -51,6 +57,16 @@ def command(
     right: RightColumn = None,
     rating: RatingColumn = None,
     scale: RatingScale = None,
+    text: Annotated[
+        str | None, typer.Option("--text", metavar="COLUMN", help="The texts that have labels or entries.")
+    ] = None,
+    label: Annotated[
+        str | None, typer.Option("--label", metavar="COLUMN", help="Each text's class or intent.")
+    ] = None,
+    entry: Annotated[
+        str | None,
+        typer.Option("--entry", metavar="COLUMN", help="The FAQ entry that each text should find."),
+    ] = None,
     seed: Annotated[
         int,
         typer.Option("--seed", metavar="N", min=0, max=2**31, help="The seed of the split and the order."),
@@ -58,9 +74,8 @@ def command(
     threads: Threads = None,
     json: Json = False,
 ) -> None:
-    """Fit a meaning model to your own rated pairs. Run it again to resume after a kill."""
+    """Fit a meaning model to your own pairs or labels. Run it again to resume after a kill."""
     from samesay.evaluation.evaluating import rated_pairs
-    from samesay.files.columns import find_rated_pair
     from samesay.training import meaning
     from samesay.training.architectures.scratch import train_from_scratch
 
@@ -71,39 +86,62 @@ def command(
     if corpus and not architecture:
         raise InputError("--corpus trains word vectors, which only an --architecture has.")
     out = out.expanduser()
-    table = files.read(file, left, right, rating)
-    columns = find_rated_pair(table, left, right, rating)
-    pairs = rated_pairs(table, columns, scale)
-    note("Learning '{2}' from '{0}' and '{1}'.".format(*(table.keys[column] for column in columns)))
+    if label and entry:
+        raise InputError("Give --label or --entry, not both.")
+    table = files.read(file, left, right, rating, text, label, entry)
+    rated = bool(left or right or rating or scale or architecture)
+    columns = _find_columns(table, (left, right, rating) if rated else None, text, label or entry)
+    names = [table.keys[column] for column in columns]
+    settings: dict[str, Any] = {"seed": seed, "threads": threads, "stage": progress_bar}
+    if not architecture:
+        settings |= {"model": model or meaning.DEFAULT_MODEL, "head_only": head_only}
+        settings["epochs"] = epochs or meaning.DEFAULT_EPOCHS
 
-    if architecture:
-        training = train_from_scratch(
-            architecture,
-            meaning.checked_pairs(*pairs),
-            out,
-            encoder=model,
-            corpus=corpus or (),
-            epochs=epochs,
-            seed=seed,
-            threads=threads,
-            stage=progress_bar,
-        )
+    if len(columns) == 2:
+        texts, labels = table.texts(columns[0]), table.labels(columns[1])
+        # Labels of several words are texts in their own right.
+        entries = bool(entry) or (not label and 2 * sum(" " in name.strip() for name in labels) > len(labels))
+        note(f"Learning to find the {'entry' if entries else 'label'} '{names[1]}' of each '{names[0]}'.")
+        training = meaning.train_on_labels(texts, labels, out, entries=entries, **settings)
     else:
-        training = meaning.train_meaning(
-            *pairs,
-            out,
-            model=model or meaning.DEFAULT_MODEL,
-            head_only=head_only,
-            epochs=epochs or meaning.DEFAULT_EPOCHS,
-            seed=seed,
-            threads=threads,
-            stage=progress_bar,
-        )
+        pairs = rated_pairs(table, columns, scale)
+        note("Learning '{2}' from '{0}' and '{1}'.".format(*names))
+        if architecture:
+            settings |= {"encoder": model, "corpus": corpus or (), "epochs": epochs}
+            training = train_from_scratch(architecture, meaning.checked_pairs(*pairs), out, **settings)
+        else:
+            training = meaning.train_meaning(*pairs, out, **settings)
     if json:
         say_json(asdict(training))
     else:
         say(_summary(training))
     note(f"Saved {out}. Use it with --model.")
+
+
+def _find_columns(
+    table: "Table", rated: tuple[str | None, ...] | None, text: str | None, label: str | None
+) -> tuple[int, int, int] | tuple[int, int]:
+    """Two texts and their rating, or else a text and its label or entry."""
+    from samesay.files.columns import find_labelled, find_pair, find_rated_pair
+
+    if rated:
+        return find_rated_pair(table, *rated)
+    if text or label:
+        return find_labelled(table, text, label)
+    if len(table.columns) > 2:
+        with suppress(InputError):
+            return find_rated_pair(table)
+    with suppress(InputError):
+        return find_labelled(table)
+    with suppress(InputError):
+        # Many queries share an entry.
+        entries, queries = sorted(find_pair(table), key=lambda column: len(set(table.texts(column))))
+        if 2 * len(set(table.texts(entries))) <= len(table):
+            return queries, entries
+    raise InputError(
+        f"Cannot tell what to learn from the columns {', '.join(table.keys)}. Name two texts and their "
+        "rating with --left, --right and --rating, or texts with --text and either --label or --entry."
+    )
 
 
 def _summary(training: "Training") -> str:

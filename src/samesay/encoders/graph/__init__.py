@@ -12,14 +12,14 @@ from samesay.encoders.tokens import Splitter
 from samesay.encoders.weights import Weights
 
 
-def build_graph(plan: GraphPlan, splitter: Splitter, unsigned_weights: bool) -> bytes:
+def build_graph(plan: GraphPlan, splitter: Splitter, seven_bits: bool) -> bytes:
     """The graph takes a `Feeder`'s inputs. It gives each token's last state, and then its own vector."""
     spec, precision, weights = plan.spec, plan.arithmetic.precision, Weights(plan.spec.weights)
     opening, blocks = read_norm(weights, "embeddings.LayerNorm"), read_blocks(plan, weights)
     if precision == "int8":
         blocks = calibrate(spec, splitter, opening, blocks)
 
-    layers = Layers(spec, precision, unsigned_weights)
+    layers = Layers(spec, precision, seven_bits)
     states = [layers.norm(layers.inputs, opening)]
     for block in blocks:
         states.append(layers.block(states[-1], block).outputs)

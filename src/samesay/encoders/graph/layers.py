@@ -40,8 +40,12 @@ class _Operand:
 
 
 class Layers:
-    def __init__(self, spec: EncoderSpec, precision: str, unsigned_weights: bool = False) -> None:
-        self._spec, self._quantised, self._unsigned_weights = spec, precision == "int8", unsigned_weights
+    def __init__(self, spec: EncoderSpec, precision: str, seven_bits: bool = False) -> None:
+        self._spec, self._quantised, self._largest_weight = (
+            spec,
+            precision == "int8",
+            63 if seven_bits else 127,
+        )
         self._number_type = np.dtype(np.float16 if precision == "fp16" else np.float32)
         self._tensor_type = helper.np_dtype_to_tensor_dtype(self._number_type)
         self.node = Nodes(
@@ -134,15 +138,14 @@ class Layers:
 
     def _integer_product(self, operand: _Operand, matrix: np.ndarray, bias: np.ndarray | None) -> str:
         weights = self.number(matrix if operand.steps is None else matrix * operand.steps).T
-        steps = np.maximum(np.abs(weights).max(axis=0) / 127, 1e-12)
-        levels, unsigned = np.rint(weights / steps), self._unsigned_weights
+        steps = np.maximum(np.abs(weights).max(axis=0) / self._largest_weight, 1e-12)
         return self.node(
             "MatMulIntegerToFloat",
             operand.values,
-            (levels + _MIDDLE).astype(np.uint8) if unsigned else levels.astype(np.int8),
+            np.rint(weights / steps).astype(np.int8),
             operand.token_steps or np.float32(1),
             steps,
             np.uint8(operand.zero),
-            np.uint8(_MIDDLE) if unsigned else "",
+            "",
             "" if bias is None else bias,
         )
