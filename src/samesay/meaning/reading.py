@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from samesay import language
 from samesay.encoders.pooling import unit
 from samesay.encoders.protocol import Encoder
 from samesay.encoders.tokens import Split
@@ -35,7 +36,7 @@ class Reader:
     @property
     def identity(self) -> str:
         companion = self.companion and (self.companion.identity, self.companion_share)
-        return repr((VERSION, self.encoder.identity, self.folds, companion))
+        return repr((VERSION, language.VERSION, self.encoder.identity, self.folds, companion))
 
     def as_read(self, texts: Sequence[str]) -> Sequence[str]:
         return fold(texts) if self.folds else texts
