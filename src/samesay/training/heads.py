@@ -40,7 +40,7 @@ def recalibrate(start: Head, examples: Examples, l2: float) -> Iterator[Head]:
     return _descend(lambda steps: replace(start, calibration=_rising(steps)), _steps(start), examples, l2)
 
 
-def improve_head(start: Head, examples: Examples, l2: float) -> Iterator[Head]:
+def improve_head(start: Head, examples: Examples, l2: float, keep_blend: bool = False) -> Iterator[Head]:
     """Yield heads that fit `examples` ever better. `l2` regularises them toward `start`."""
     hidden, output = start.hidden, start.output
     if hidden.shape != _HIDDEN:
@@ -56,7 +56,9 @@ def improve_head(start: Head, examples: Examples, l2: float) -> Iterator[Head]:
     def head_at(values: np.ndarray) -> Head:
         steps, blend, inner, outer = np.split(values, np.cumsum([_INTERVALS, len(BLENDED), hidden.size]))
         network = {"hidden": inner.reshape(_HIDDEN), "output": outer.reshape(_OUTPUT)}
-        return replace(start, blend=_shares(blend), calibration=_rising(steps), **network)
+        return replace(
+            start, blend=start.blend if keep_blend else _shares(blend), calibration=_rising(steps), **network
+        )
 
     origin = [_steps(start), np.log(np.maximum(start.blend, 0.01)), hidden.ravel(), output.ravel()]
     return _descend(head_at, np.concatenate(origin), examples, l2)
