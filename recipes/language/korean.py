@@ -82,11 +82,13 @@ def written_stem(text, token, after):
     kind = KIND_OF[tag]
     if kind != "verb":
         return kind if kind == "adverb" else noun_class(text[start:end]), text[start:end]
-    fused = {"은": "ᆫ", "을": "ᆯ", "음": "ᆷ"}.get(after[:1], after[:1])
+    initial = after[0][:1] if after else ""
+    fused = {"은": "ᆫ", "을": "ᆯ", "음": "ᆷ"}.get(initial, initial)
     for name, written in conjugate(form, tag):
         if name == fused and text.startswith(written, start):
             return name, written
-    return plain_class(text[start:end]), text[start:end]
+    overlaps = after and after[2] < end and fused in FUSING
+    return fused if overlaps else plain_class(text[start:end]), text[start:end]
 
 
 def count(analysed):
@@ -105,7 +107,7 @@ def count(analysed):
                 reach = max(reach, end)
             stops = [unit[0][2] for unit in units[1:]] + [run.end()]
             for (stem, *rest), stop in zip(units, stops, strict=False):
-                name, written = written_stem(text, stem, rest[0][0] if rest else "")
+                name, written = written_stem(text, stem, rest[0] if rest else None)
                 stems[written, stem[0], stem[1], name] += 1
                 morphemes = " ".join(f"{form}/{tag}" for form, tag, _, _ in rest)
                 if rest or KIND_OF[stem[1]] != "verb":

@@ -31,8 +31,8 @@ from samesay.language.words import (
 KINDS = ("negation", "number", "date", "language", "name", "opposite", "roles", "word", "tense", "mood")
 
 # Small words that may be left out, but not exchanged for another of their family.
-_FAMILIES = dict.fromkeys(["i", "you", "나", "너"], "person") | dict.fromkeys(["하", "되"], "voice")
-_FAMILIES |= dict.fromkeys(["이거", "저거"], "pointing")
+_FAMILIES = dict.fromkeys(["i", "you", "it", "나", "너"], "person") | dict.fromkeys(["하", "되"], "voice")
+_FAMILIES |= dict.fromkeys(["이거", "저거", "here", "there"], "pointing")
 _POSSESSIVES = ("my", "your", "ur")
 _NEGATING_PREFIXES = ("non", "불", "비", "미", "무")
 _NEGATING_IF_LISTED = ("un", "in", "im", "il", "ir", "dis", "부")
@@ -49,7 +49,7 @@ class Finding(NamedTuple):
 def compare(left: Reading, right: Reading) -> Iterator[Finding]:
     """The differences of two readings. The cheapest to find come first."""
     pairs, ours, theirs = find_partners(left, right)
-    if not (pairs or ours or theirs):
+    if not (ours or theirs) and all(left.words[at].key[0] == "@" for at, _ in pairs):
         # Texts of small words alone have nothing else to go by.
         ours, theirs = _unpaired(left, right, _small_words(left), _small_words(right))
     if left.is_korean != right.is_korean and ours and theirs:
@@ -253,7 +253,7 @@ def _persons(left: Reading, right: Reading) -> list[Pair]:
         [
             at
             for at, word in enumerate(reading.words)
-            if _FAMILIES.get(word.key) == "person" and word.role not in _POSSESSIVES and word.kind == FILLER
+            if word.key in ("i", "you", "나", "너") and word.role not in _POSSESSIVES and word.kind == FILLER
         ]
         for reading in (left, right)
     )

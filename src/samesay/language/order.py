@@ -48,7 +48,8 @@ class Part(NamedTuple):
 
     item: int = 0
     piece: int = 0
-    """How many conjunctions, and how many commas, come before it."""
+    phrase: int = 0
+    """How many conjunctions, commas and English small words come before it."""
 
 
 def find_swap(left: Reading, right: Reading, pairs: list[Pair]) -> tuple[str, list[Pair]]:
@@ -90,7 +91,15 @@ def _may_cross(a: Part, b: Part, c: Part, d: Part) -> bool:
     if a.item != c.item or (a.piece != c.piece and b.piece != d.piece):
         return True
     roles = ["" if part.role in (ACTIVE, PASSIVE) else part.role for part in (a, b, c, d)]
-    return roles[:2] != roles[2:]
+    if roles[:2] == roles[2:]:
+        return False
+    # A word may gain a preposition only by leaving a compound: "card payment", "payment on the card".
+    return (
+        (roles[0] == roles[1] and roles[2] == roles[3])
+        or a.phrase == c.phrase
+        or b.phrase == d.phrase
+        or "of" in roles
+    )
 
 
 def _numbered(words: list[Word], ends: Callable[[Word], bool]) -> list[int]:
@@ -100,10 +109,12 @@ def _numbered(words: list[Word], ends: Callable[[Word], bool]) -> list[int]:
 def parts(reading: Reading) -> list[Part]:
     """What each word does in its sentence."""
     words = reading.words
-    found = _korean_parts(words) if reading.is_korean else _english_parts(reading)
+    korean = reading.is_korean
+    found = _korean_parts(words) if korean else _english_parts(reading)
     items = _numbered(words, lambda word: word.key in _CONJUNCTIONS or word.role in (CONJOINED, AND))
     pieces = _numbered(words, lambda word: word.key == ",")
-    return [Part(*part[:3], item, piece) for part, item, piece in zip(found, items, pieces, strict=True)]
+    phrases = _numbered(words, lambda word: word.kind not in CONTENT and word.key != "'s" and not korean)
+    return [Part(*part[:3], *counts) for part, *counts in zip(found, items, pieces, phrases, strict=True)]
 
 
 def _korean_parts(words: list[Word]) -> list[Part]:

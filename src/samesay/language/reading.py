@@ -32,7 +32,7 @@ _SLOT, _MASK = "\1", "\0"
 _PIECE = regex.compile(
     r"""(?x)
     (?P<hangul>[가-힣]+) | (?P<slot>\x01\x00*)
-    | (?P<code>[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+ | https?://\S+ | (?<!\w)(?:[A-Za-z]\.){2,})
+    | (?P<code>[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+ | https?://\S+ | @\w+ | (?<!\w)(?:[A-Za-z]\.){2,})
     | (?P<latin>(?:(?<![\w\x00])['’](?=(?:s|m|d|re|ve|ll)\b))?\p{Latin}+(?:['’]\p{Latin}+)*)
     | (?P<stop>[.!?。;]*\?[.!?]* | [.!。]+(?![\x01\p{Latin}]))
     | (?P<noise>[ㅋㅎㅠㅜㅡ\u110f\u1112\u1172\u116e\u1173~^`=]+ | \+(?=\x01)(?<![\w\x00]\+))
@@ -134,7 +134,7 @@ def _read_phrases(reading: Reading, phrases: re.Pattern[str]) -> None:
         if at > first:
             place = start - offsets[first], end - offsets[first]
             words[first] = (
-                Word(name, FILLER, *place) if name == "courtesy" else Word(name, MOOD, *place, name)
+                Word(found[0][:2], FILLER, *place) if name == "courtesy" else Word(name, MOOD, *place, name)
             )
 
 

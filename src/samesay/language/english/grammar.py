@@ -44,7 +44,7 @@ PHRASES = re.compile(
     | (?P<request>(?:can|could|would)\ (?:you|u)(?!\ like)(?:\ mind)?\b)
     | (?P<wish>(?:would|(?<=')d)\ (?:like|love)\b)
     | (?P<courtesy>(?:(?:hi|hello|hey)(?:\ there|\ team|\ all)? | dear\ (?:team|sirs?|madam|support|all)
-        | ^good\ (?:morning|afternoon|evening) | excuse\ me | sorry(?:\ to\ bother\ you|(?=,|\ but))
+        | ^good\ (?:morning|afternoon|evening)(?=[,.!]) | excuse\ me | sorry(?:\ to\ bother\ you|(?=,|\ but))
         | (?:many\ )?(?:thanks|thank\ you|thx)(?:\ (?:so|very)\ much|\ a\ lot|\ in\ advance)?(?!\ for|\ to)
         | (?:best|kind)\ regards)\b))""",
     re.VERBOSE,
@@ -63,7 +63,8 @@ _SUBJECTS = frozenset("i you u we he she they it".split())
 _CLAUSE_OPENERS = frozenset({",", "but", "that", "if", "because", "while", "although", "so", *QUESTION_WORDS})
 _PLEASE = frozenset({"please", "pls", "plz", "kindly"})
 _TAKE_A_PARTICLE = frozenset("check log sign turn switch opt hand plug put give".split())
-_TELLING = frozenset("a some not to in on what who how".split())
+_OPENERS = frozenset({"ok", "okay", "well"})
+_TELLING = frozenset("a some not to in on what who how".split()) | _OPENERS
 
 
 def read_grammar(reading: Reading, start: int, stop: int) -> None:
@@ -175,6 +176,9 @@ def _small_word(reading: Reading, at: int, start: int) -> None:
     elif key == "some":
         if at == start:
             reading.become(at, key, LINK)
+    elif key in _OPENERS:
+        if at == start and (after.key == "," or after.role in _SUBJECTS):
+            reading.drop(at)
     elif key == "not":
         if words[at].role == "no" and re.match(r"\.? ?\d", reading.text[reading.span(at)[1] :][:3]):
             reading.become(at, "number", NOUN)

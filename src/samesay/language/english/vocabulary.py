@@ -54,7 +54,7 @@ LINKS = by_form(
     what which / who whom / whose / where / when / why / how"""
 )
 _FILLERS = frozenset(
-    """there here very really just so quite and but then please pls plz kindly oh ok okay well um hmm lol
+    """there here very really just so quite and but then please pls plz kindly oh um hmm lol
     actually basically honestly ever yet such own currently , 's""".split()
 )
 _ADVERBS = frozenset("now still already always often sometimes usually again soon later first almost".split())

@@ -3,6 +3,7 @@
 A run may be one word, a compound, or a sentence typed without spaces. Costs are negative log frequencies.
 """
 
+import math
 import re
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ SURNAMES = frozenset(
 )
 
 _LONGEST_STEM, _LONGEST_ENDING, _LONGEST_RUN = 6, 6, 60
-_CHEAPEST_UNIT = 1.0
+_CHEAPEST_UNIT = 4.0
 # These follow a verb far more often than their counts alone would say: 꺼줘.
 _HELPING_VERBS, _HELPED = ("주", "드리", "보"), 3.0
 _UNKNOWN_WORD, _UNKNOWN_SYLLABLE, _FULL_NAME, _MISSING_SPACE = 10.0, 5.5, 14.0, 1.5
@@ -39,10 +40,12 @@ _MISSPELT = {
     "시퍼": "싶어",
     "몇일": "며칠",
 }
-_MISSPELLING = re.compile("|".join(_MISSPELT))
-# The ㅆ of the past tense and of 있다, typed without shift.
-_UNSHIFTED = re.compile("[잇앗엇엿햇겟됏왓갓봣낫삿줫졋렷셧냇](?=[어습는다네나을으고지음])")
-_PLAYFUL_END = re.compile("(?<=[어아세네나해돼까에예게래워줘와가데])[여용욤염]$")
+# Besides those: the ㅆ of the past tense and of 있다 typed without shift, and a playful 요.
+_MISSPELLING = re.compile(
+    "|".join(_MISSPELT)
+    + "|(?P<unshifted>[잇앗엇엿햇겟됏왓갓봣낫삿줫졋렷셧냇웟](?=[어습는다네나을으고지음던]))"
+    + "|[여용욤염]$(?<=[어아세네나해돼까에예게래워줘와가데].)"
+)
 
 
 class Unit(NamedTuple):
@@ -75,12 +78,18 @@ def is_known(stem: str) -> bool:
 
 def cut(run: str) -> tuple[Unit, ...]:
     """The units of a run of Hangul syllables, end to end."""
-    run = _PLAYFUL_END.sub("요", _MISSPELLING.sub(lambda found: _MISSPELT[found[0]], run))
-    run = _UNSHIFTED.sub(lambda found: chr(ord(found[0]) + 1), run)
+    run = _MISSPELLING.sub(_respell, run)
     if len(run) <= _LONGEST_RUN:
-        return _cheapest(run)[1]
+        return likeliest(run)[1]
     starts = range(0, len(run), _LONGEST_RUN)
-    return tuple(unit for start in starts for unit in _cheapest(run[start : start + _LONGEST_RUN])[1])
+    return tuple(unit for start in starts for unit in likeliest(run[start : start + _LONGEST_RUN])[1])
+
+
+def cut_after_noun(run: str) -> tuple[Unit, ...]:
+    """`cut` for syllables that follow a number or a foreign word. The first unit is that word's ending."""
+    head = _MISSPELLING.sub(_respell, run[:_LONGEST_RUN])
+    _, morphemes, length, rest = min(_continuation(head, name) for name in ("closed-noun", "open-noun"))
+    return Unit("", "noun", morphemes, length), *rest, *cut(run[_LONGEST_RUN:])
 
 
 def possible_verbs(word: str) -> set[str]:
@@ -89,77 +98,64 @@ def possible_verbs(word: str) -> set[str]:
     return {
         lemma
         for stem in filter(is_known, stems)
-        for lemma, kind, _, endings in _stems(stem)
-        if kind == "verb" and word[len(stem) :] in endings
+        for lemma, kind, _, name in _stems(stem)
+        if kind == "verb" and word[len(stem) :] in _table()["endings"][name]
     }
 
 
-def likeliest(run: str) -> tuple[float, tuple[Unit, ...]]:
-    """The cost and the units of a short run, exactly as it is spelt."""
-    return _cheapest(run)
-
-
-def cut_after_noun(run: str) -> tuple[Unit, ...]:
-    """`cut` for syllables that follow a number or a foreign word. The first unit is that word's ending."""
-    nouns = [("", "noun", 0.0, _table()["endings"][name]) for name in ("closed-noun", "open-noun")]
-    return _extend(run[:_LONGEST_RUN], 0, nouns, (float("inf"), ()))[1] + cut(run[_LONGEST_RUN:])
-
-
-_Stem = tuple[str, str, float, dict[str, tuple[float, str]]]
-_Reading = tuple[float, tuple[Unit, ...]]
+def _respell(found: re.Match[str]) -> str:
+    if found["unshifted"]:
+        return chr(ord(found[0]) + 1)
+    return _MISSPELT.get(found[0], "요")
 
 
 @cache
-def _stems(written: str) -> list[_Stem]:
+def _stems(written: str) -> list[tuple[str, str, float, str]]:
+    """What a stem can be: its lemma, kind and cost, and the class of its endings. The cheapest is first."""
     entries = (entry.split(",") for entry in _table()["stems"][written].split())
-    return [
-        (lemma or written, kind, float(cost), _table()["endings"][name])
-        for lemma, kind, cost, name in entries
-    ]
+    return [(lemma or written, kind, float(cost), name) for lemma, kind, cost, name in entries]
 
 
 @lru_cache(maxsize=32_768)
-def _cheapest(run: str) -> _Reading:
-    if not run:
+def likeliest(run: str) -> tuple[float, tuple[Unit, ...]]:
+    """The cost and the units of a short run, exactly as it is spelt."""
+    table, least, best = _table(), math.inf, None
+    known, lengths = table["stems"], range(min(len(run), _LONGEST_STEM), 0, -1)
+    for length in lengths:
+        if (stem := run[:length]) in known:
+            for lemma, kind, cost, name in _stems(stem):
+                if cost < least and cost + (after := _continuation(run[length:], name))[0] < least:
+                    least, best = cost + after[0], (lemma, kind, length, after)
+    for length in lengths if least > _FULL_NAME else ():
+        stem, kind, cost = run[:length], "unknown", _UNKNOWN_WORD + _UNKNOWN_SYLLABLE * length
+        if length == 3 and stem[0] in SURNAMES and stem[1:] in table["given_names"]:
+            kind, cost = "name", _FULL_NAME
+        # A known stem may have no ending that fits, and every run must have some reading.
+        if cost < least and (stem not in known or best is None):
+            after = _continuation(run[length:], noun_class(stem))
+            if cost + after[0] < least:
+                least, best = cost + after[0], (stem, kind, length, after)
+    if best is None:
         return 0.0, ()
-    table = _table()
-    known, unknown = table["stems"], []
-    best: _Reading = float("inf"), ()
-    for length in range(min(len(run), _LONGEST_STEM), 0, -1):
-        if run[:length] in known:
-            best = _extend(run, length, _stems(run[:length]), best)
-        else:
-            unknown.append(length)
-    # A known stem may have no ending that fits, and every run must have some reading.
-    for length in (unknown if best[1] else [*unknown, 1]) if best[0] > _FULL_NAME else ():
-        stem = run[:length]
-        named = length == 3 and stem[0] in SURNAMES and stem[1:] in table["given_names"]
-        kind, cost = (
-            ("name", _FULL_NAME) if named else ("unknown", _UNKNOWN_WORD + _UNKNOWN_SYLLABLE * length)
-        )
-        if cost < best[0]:
-            best = _extend(run, length, [(stem, kind, cost, table["endings"][noun_class(stem)])], best)
-    return best
+    lemma, kind, length, (_, morphemes, ending_length, rest) = best
+    return least, (Unit(lemma, kind, morphemes, length + ending_length), *rest)
 
 
-def _extend(run: str, length: int, stems: list[_Stem], best: _Reading) -> _Reading:
-    """The cheaper of `best` and the readings that begin with one of these stems."""
-    size = len(run)
-    for lemma, kind, stem_cost, endings in stems:
-        if stem_cost >= best[0]:
+@lru_cache(maxsize=65_536)
+def _continuation(rest: str, name: str) -> tuple[float, str, int, tuple[Unit, ...]]:
+    """The likeliest reading of what follows a stem of this class: its cost, the ending, and further units."""
+    endings = _table()["endings"][name]
+    best: tuple[float, str, int, tuple[Unit, ...]] = math.inf, "", 0, ()
+    for length in range(min(len(rest), _LONGEST_ENDING), -1, -1):
+        if (ending := endings.get(rest[:length])) is None:
             continue
-        for stop in range(min(size, length + _LONGEST_ENDING), length - 1, -1):
-            if (ending := endings.get(run[length:stop])) is None:
-                continue
-            cost = stem_cost + ending[0]
-            rest: tuple[Unit, ...] = ()
-            if stop < size:
-                if cost + _CHEAPEST_UNIT >= best[0]:
-                    continue
-                rest_cost, rest = _cheapest(run[stop:])
-                cost += rest_cost + _MISSING_SPACE * (stop > length)
-                if ending[1] == "어/EC" and rest[0].lemma in _HELPING_VERBS:
-                    cost -= _HELPED
+        cost, morphemes = ending
+        if length == len(rest):
+            best = cost, morphemes, length, ()
+        elif cost + _CHEAPEST_UNIT < best[0]:
+            further, units = likeliest(rest[length:])
+            cost += further + _MISSING_SPACE * (length > 0)
+            cost -= _HELPED * (morphemes == "어/EC" and units[0].lemma in _HELPING_VERBS)
             if cost < best[0]:
-                best = cost, (Unit(lemma, kind, ending[1], stop), *rest)
+                best = cost, morphemes, length, units
     return best

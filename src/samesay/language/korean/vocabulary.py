@@ -146,7 +146,7 @@ def _stem(unit: Unit, start: int, end: int, role: str) -> list[Word]:
         return words
     key = _SAME_WORD.get(kind, _SAME_WORD[NOUN]).get(lemma, lemma)
     filler = key in _FILLERS.get(unit.kind, ()) or (kind != VERB and key in _INTENSIFIERS)
-    filler &= not (key in ("나", "너") and role == "goal")  # 제로 is no pronoun.
+    filler &= not (key in ("나", "너") and role in ("goal", CONJOINED))  # 제로 and 나랑 must stay.
     return [Word(key, FILLER if filler else kind, start, end, role), *words]
 
 
@@ -170,7 +170,7 @@ def _ending(morphemes: str, closing: bool) -> tuple[str, tuple[_Mark, ...]]:
         elif tag == "EC":
             role = (
                 JOINED
-                if form in ("어", "게", "지", "어야", "어도", "어다")
+                if form in ("어", "지", "어야", "어도", "어다")
                 else AND * (form in ("고", "며", "으며"))
             )
     return role, tuple(marks)
