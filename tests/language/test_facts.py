@@ -33,7 +33,13 @@ FOUND = {
         it takes an hour and a half | 90분 걸려요
         오후 6시에 닫아요 | 18:00에 닫아요
         30일 안에 | 한 달 안에""",
+    "addition": """
+        주문 취소해 주세요 | 주문 부분 취소해 주세요
+        갤럭시 버즈 | 갤럭시 버즈+
+        close my account | close my joint account""",
     None: """
+        환불 | 환불 방법
+        cancel my order | hello, please cancel my order quickly
         환불 되나요? | 환불받고 싶어요
         환불 되나요? | 환불 안 되나요?
         환불 방법 | 환불을 못 받았어요
@@ -66,7 +72,7 @@ def test_conflicts_are_symmetric_and_independent_of_the_batch(texts):
     rows, columns = np.indices((len(texts), len(texts))).reshape(2, -1)
     found = conflicts(facts, facts, rows, columns)
     assert (found == conflicts(facts, facts, columns, rows)).all()
-    assert not found[rows == columns, : CONFLICTS.index("same_amounts")].any()
+    assert not np.delete(found[rows == columns], CONFLICTS.index("same_amounts"), axis=1).any()
     for row, column, expected in zip(rows, columns, found, strict=True):
         first = np.array([0])
         assert (

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from samesay.language.numbers import NUMBER_HINT, Number, find_numbers
+from samesay.language.numbers import KOREAN_NUMERAL, NUMBER_WORDS, Number, find_numbers
 from samesay.language.units import (
     BOUNDS_AFTER,
     BOUNDS_BEFORE,
@@ -96,15 +96,27 @@ _MONTH_CONTEXT = re.compile(
     r"\b(?:in|of|on|by|since|until|from|to|next|last|early|late|\d+(?:st|nd|rd|th)?) $"
 )
 _TIME_CONTEXT = re.compile(r" ?\d")
-_HINT = re.compile(
-    "|".join(
-        [
-            NUMBER_HINT,
-            _either({name.split()[-1] for name in NAMED if name.isascii()} | {*_PERIODS.split("|")}),
-            _either({name.split()[0] for name in NAMED if not name.isascii()} - {"일", "이", "반", "매"}),
-            r"once|noon|midnight|정오|자정|주일|\b[반매일] ?[시년]|\b[반매]\b",
-        ]
-    )
+_DIGIT, _LETTERS = re.compile(r"\d"), re.compile("[a-z]+")
+_ENGLISH_HINTS = frozenset(
+    {*NUMBER_WORDS, *_PERIODS.split("|"), "once", "noon", "midnight"}
+    | {_LETTERS.findall(name)[-1] for name in NAMED if name.isascii()}
+)
+_KOREAN_NAMES = {name.split()[0] for name in NAMED if not name.isascii()} - {"일", "이", "반", "매"}
+_KOREAN_HINT = re.compile(rf"{_either(_KOREAN_NAMES)}|정오|자정|주일|[반매일][시년]|[반매]\b")
+# What makes an amount worth respelling: a unit, a multiplier or a time of day. Each pattern begins with a
+# plain set of characters, which lets a search skip the others.
+_SYMBOLS = re.compile(
+    r"[$€£₩¥\d](?:(?<!\d)|,\d{3}|:\d\d| ?[%°]|(?!st|nd|rd|th|s\b)[a-z]| [ap]\.?m\b| [a-z]{1,2}\b(?![a-z ]))"
+)
+_ENGLISH_MEASURES = frozenset(
+    word + mark
+    for word in [*UNITS, *"noon midnight fortnight hundred thousand million billion half-hour".split()]
+    for mark in ("", *",.?!")
+)
+_KOREAN_UNITS = _either(word for word in UNITS if not word.isascii())
+_KOREAN_MEASURE = re.compile(
+    rf"[\d십백천만억한두세네섯곱덟홉열반일틀흘새름루](?: ?(?:[십백천만억시]|{_KOREAN_UNITS})"
+    "|(?<=이틀|[사나열]흘|[닷엿]새|보름|하루))"
 )
 # Ordinals and rates, which a bare number would not say.
 _MORE_THAN_A_COUNT = re.compile(
@@ -115,9 +127,11 @@ _SAFE_INSIDE = frozenset({"오늘", "이틀", "사흘", "나흘", "열흘", "주
 _LONGEST_BOUND = 20
 
 
-def may_hold_amount(token: str) -> bool:
-    """Whether a lower-case word could be part of an amount. If no word of a text is, it has none."""
-    return bool(_HINT.search(token))
+def may_hold_amount(text: str) -> bool:
+    """A quick test of a lower-case text, or of each of its words, that passes all that hold an amount."""
+    if _DIGIT.search(text) or not _ENGLISH_HINTS.isdisjoint(_LETTERS.findall(text)):
+        return True
+    return not text.isascii() and bool(_KOREAN_HINT.search(text) or KOREAN_NUMERAL.search(text))
 
 
 @lru_cache(maxsize=256)
@@ -149,6 +163,11 @@ def respell_amounts(text: str) -> list[tuple[int, int, str]]:
 
     Equal amounts get one spelling in each language: digits, and the largest unit that leaves a whole number.
     """
+    measured = (
+        not _ENGLISH_MEASURES.isdisjoint(text.split()) if text.isascii() else _KOREAN_MEASURE.search(text)
+    )
+    if not (measured or _SYMBOLS.search(text)):
+        return []
     korean, edits = bool(re.search("[가-힣]", text)), []
     for amount in find_amounts(text):
         written = text[amount.start : amount.end]
@@ -161,6 +180,8 @@ def respell_amounts(text: str) -> list[tuple[int, int, str]]:
             amount.unit and written[0].isdigit() and written[-1].isdigit()
         ):
             continue  # "Twice a day", and the first number of a range.
+        elif not amount.unit and not written[0].isdigit():
+            continue  # "Two dogs" reads well enough.
         else:
             spelling = _spell(amount, korean) if amount.unit else amount.value + amount.counter
         if spelling != written:

@@ -10,10 +10,12 @@ from zlib import crc32
 
 import numpy as np
 
-from samesay.language.amounts import Amount
-from samesay.language.english.vocabulary import forms
+from samesay.language.amounts import Amount, find_amounts, may_hold_amount
+from samesay.language.english.vocabulary import BASE, forms
+from samesay.language.korean.vocabulary import TOPIC
 from samesay.language.opposites import SIDES
 from samesay.language.reading import read
+from samesay.language.roles import Role
 from samesay.language.units import DIMENSIONS
 from samesay.language.words import (
     ADVERB,
@@ -24,32 +26,42 @@ from samesay.language.words import (
     INTENT,
     LINK,
     MARKS,
+    NAME,
     NEGATION,
     NOUN,
+    NUMBER,
     PAST,
     PROPOSAL,
     QUESTION,
     QUESTION_WORDS,
     REQUEST,
+    UNKNOWN,
     VERB,
     WISH,
     Reading,
+    Word,
 )
 
-CONFLICTS = ("amount", "lone_amount", "negation", "tense", "mood", "opposite", "same_amounts")
-"""The columns of `conflicts`. `lone_amount` is only an omission, and `same_amounts` is an agreement."""
+CONFLICTS = ("amount", "lone_amount", "negation", "tense", "mood", "opposite", "same_amounts", "addition")
+"""The columns of `conflicts`. `lone_amount` is only an omission, and `same_amounts` is an agreement.
+
+An `addition` is one or two words that narrow a text which is otherwise all in the other: 주문 부분 취소.
+"""
 
 FACTS = {
-    "facts.words": (np.uint64, 6),
+    "facts.words": (np.uint64, 10),
     "facts.stance": (np.uint16, 6),
     "facts.amounts": (np.uint16, 18),
 }
 """The type and width of each array that `read_facts` gives."""
 
 _MOST_AMOUNTS = 6
-# A text's words are a Bloom filter of four 64-bit numbers. Two more hold the sides of its opposites.
+# A text's words are a Bloom filter of four 64-bit numbers. Two more hold the sides of its opposites,
+# and the last four are a filter of those words that can narrow a meaning.
 _FILTER_BITS, _PAIRS = 256, 64
-_FLAG_SHIFT = _FILTER_BITS + 2 * _PAIRS
+_NARROWING_SHIFT = _FILTER_BITS + 2 * _PAIRS
+_FLAG_SHIFT = _NARROWING_SHIFT + _FILTER_BITS
+_WORD_BYTES = _FLAG_SHIFT // 8
 _FLAGS, _NEGATIONS, _VERB, _NEGATED, _NEGATED_WITH, _AMOUNT_COUNT = range(6)
 _PAST, _FUTURE, _ASKS, _ASKS_WHICH, _WANTS, _HEARSAY, _HEDGED = (1 << bit for bit in range(7))
 _MARK_FLAGS = {PAST: _PAST, FUTURE: _FUTURE, QUESTION: _ASKS, HEARSAY: _HEARSAY}
@@ -59,23 +71,38 @@ _HEDGES = frozenset(
     """only unless except free fail failure stop refuse problem issue trouble error hardly barely rarely lack
     무료 면제 실패 오류 에러 문제 불량 장애 거부 거절 제외 어렵 힘들 중단 그만 별로 덜""".split()
 )
+# Words that can be added to a question without asking for anything else.
+_GENERAL = frozenset(
+    """help need know tell ask question way get have go try like possible thing information info exactly
+    방법 법 문의 안내 질문 관련 여부 경우 정보 내용 지금 현재 중 때 곳 건 점 수
+    고객 우리 분 때문 위 속""".split()
+)
+_MOST_ADDED = 2
+_COMPOUNDING = frozenset({NOUN, NAME, UNKNOWN, NUMBER})
+_ENDS_A_PHRASE = frozenset({TOPIC, *(role.name.lower() for role in Role)})
 _LIGHT_VERBS = ("하", "되", "있")
 _LOWER, _UPPER, _LOOSE, _BARE = 1, 2, 4, 8
 _BOUNDS = {"": 0, "<": _UPPER, "<=": _UPPER, "am": _UPPER, ">": _LOWER, ">=": _LOWER, "pm": _LOWER}
 _LEAST_SHARED = 0.4
 """Of their words, for two texts to be speaking of one thing."""
 
-_ROW = struct.Struct(f"<48s{6 + 3 * _MOST_AMOUNTS}H")
+_ROW = struct.Struct(f"<{_WORD_BYTES}s{6 + 3 * _MOST_AMOUNTS}H")
 _NO_AMOUNTS = [0] * (3 * _MOST_AMOUNTS)
 
 
-def read_facts(texts: Sequence[str]) -> dict[str, np.ndarray]:
-    """A row in each of `FACTS` for each normalised text."""
-    rows = np.frombuffer(b"".join([_row(read(text)) for text in texts]), np.uint8).reshape(-1, _ROW.size)
-    parts = np.split(rows, [48, 60], axis=1)
+def read_facts(texts: Sequence[str], amounts_only: bool = False) -> dict[str, np.ndarray]:
+    """A row in each of `FACTS` for each normalised text. To read only its amounts takes far less time."""
+    readings = map(_read_amounts if amounts_only else read, texts)
+    rows = np.frombuffer(b"".join(map(_row, readings)), np.uint8).reshape(-1, _ROW.size)
+    parts = np.split(rows, [_WORD_BYTES, _WORD_BYTES + 12], axis=1)
     return {
         name: part.copy().view(kind) for (name, (kind, _)), part in zip(FACTS.items(), parts, strict=True)
     }
+
+
+def _read_amounts(text: str) -> Reading:
+    lower = text.lower()
+    return Reading(text, [], [], find_amounts(lower) if may_hold_amount(lower) else ())
 
 
 def count_negations(facts: Mapping[str, np.ndarray]) -> np.ndarray:
@@ -110,11 +137,21 @@ def conflicts(
         changed &= whole
         found[some, 0], found[some, 1], found[some, 6] = changed, lone & ~changed, same & whole
 
+    some = np.flatnonzero((shared > 0) & (either > shared) & (either - shared <= 2 * _MOST_ADDED) & alike)
+    found[some, 7] = _narrows(our_words[some], their_words[some]) | _narrows(
+        their_words[some], our_words[some]
+    )
+
     some = np.flatnonzero(close & ~opposed)
     if len(some):
         sides = (ours[some], our_words[some]), (theirs[some], their_words[some])
         found[some, 2:5] = _contradicts(*sides[0], *sides[1]) | _contradicts(*sides[1], *sides[0])
     return found
+
+
+def _narrows(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+    """Whether our text has all of their words, and a narrowing one besides."""
+    return ~(theirs[:, :4] & ~ours[:, :4]).any(axis=1) & (ours[:, 6:] & ~theirs[:, :4]).any(axis=1)
 
 
 def _contradicts(
@@ -175,7 +212,7 @@ def _row(reading: Reading) -> bytes:
     words = reading.words
     bits = negations = 0
     negated = verb = -1
-    for at, (key, kind, _, _, _, optional) in enumerate(words):
+    for at, (key, kind, _, _, role, optional) in enumerate(words):
         if kind == FILLER:
             if key in _LIGHT_VERBS:
                 bits |= _bits(key)
@@ -185,10 +222,10 @@ def _row(reading: Reading) -> bytes:
             elif not optional:
                 bits |= _MARK_FLAGS.get(key, 0) << _FLAG_SHIFT
         elif kind in (VERB, NOUN):
-            bits |= _bits(key)
+            bits |= _bits(key, (kind == NOUN or role == "done") and _in_compound(words, at))
             verb = at
-        elif kind == LINK or kind in CONTENT:
-            bits |= _bits(key)
+        elif kind == LINK or (kind in CONTENT and not optional):
+            bits |= _bits(key, key == "+" or (kind in (NAME, UNKNOWN) and _in_compound(words, at)))
     flags = bits >> _FLAG_SHIFT
     if flags & _ASKS_WHICH:
         flags |= _ASKS
@@ -202,8 +239,15 @@ def _row(reading: Reading) -> bytes:
         *(heads * 2 or [0, 0])[:2],
     )
     amounts = _amount_codes(reading.amounts) if reading.amounts else _NO_AMOUNTS
-    words_and_sides = (bits & ((1 << _FLAG_SHIFT) - 1)).to_bytes(48, "little")
+    words_and_sides = (bits & ((1 << _FLAG_SHIFT) - 1)).to_bytes(_WORD_BYTES, "little")
     return _ROW.pack(words_and_sides, *stance, min(len(reading.amounts), 65_535), *amounts)
+
+
+def _in_compound(words: list[Word], at: int) -> bool:
+    """Whether a word stands right beside another, with no particle or small word between them."""
+    if words[at + 1].kind in _COMPOUNDING and words[at].role not in _ENDS_A_PHRASE:
+        return True
+    return at > 0 and words[at - 1].kind in _COMPOUNDING and words[at - 1].role in ("", BASE)
 
 
 def negation_heads(reading: Reading, at: int) -> list[int]:
@@ -244,9 +288,11 @@ def _code(key: str) -> int:
 
 
 @lru_cache(maxsize=65_536)
-def _bits(key: str) -> int:
+def _bits(key: str, narrows: bool = False) -> int:
     code = _code(key)
     bits = 1 << (code & 255) | 1 << (code >> 8)
+    if narrows and key not in _GENERAL:
+        bits |= bits << _NARROWING_SHIFT
     if key in SIDES:
         pair, side = SIDES[key]
         bits |= 1 << (_FILTER_BITS + side * _PAIRS + pair)

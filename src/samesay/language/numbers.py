@@ -63,8 +63,11 @@ _NUMBER = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-NUMBER_HINT = rf"\d|\b{_any_of(_ones, _tens, _scales)}\b|\b{_NATIVE}|\b{_SINO}+(?:\b|{_MEASURE})"
-"""A pattern that one word of every number matches, whatever stands around that word."""
+NUMBER_WORDS = frozenset({*_ones, *_tens, *_scales})
+KOREAN_NUMERAL = re.compile(
+    rf"(?=[한하두둘세셋네넷다여일아열스서마쉰예이삼사오육칠팔구십백천만억])\b(?:{_NATIVE}|{_SINO}+(?:\b|{_MEASURE}))"
+)
+"""Every number that has no digit has one of those words, or a word that begins with this."""
 
 _PART = re.compile(rf"{_DIGITS}|{_any_of(_VALUES, _UNITS)}")
 # Longer runs of digits are codes, not amounts, and a float would round them together.

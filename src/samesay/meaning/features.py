@@ -36,6 +36,7 @@ FEATURES = (
     "contradiction",  # 1 if any of the last three is.
     "same_amounts",
     "added",  # How far the two directions of the alignment differ: one text says more.
+    "addition",  # 1 if one text is the other with a word or two that narrow it.
     "strength",  # Of every penalty: 1 for sentences that are alike, less for long or unlike texts.
 )
 COLUMN = {name: place for place, name in enumerate(FEATURES)}
@@ -54,6 +55,8 @@ DIRECTED = ("sentence", "recall", "lexical")
 # Penalties were fitted on sentences. Longer texts nearly always set them off, and for a smaller part.
 _MOST_PIECES_OF_SENTENCES = 256
 _FLOOR_RAMP = 0.1
+# Texts that share fewer words than this are rewordings, whose grammar is not compared: only their amounts.
+_MOST_UNSHARED, _LEAST_LEXICAL = 6, 0.7
 _PIECES_PER_TASK, _MOST_PAIRS_PER_TASK = 65_536, 4096
 
 
@@ -69,9 +72,14 @@ def pair_features(
         return _matching(left, right, rows, columns, floor)
 
     features = _tabulate(FEATURES, measure, left, right, rows, columns, threads)
-    if len(near := np.flatnonzero(features[:, COLUMN["strength"]])):
-        for name, values in _stated(left, right, rows[near], columns[near]).items():
-            features[near, COLUMN[name]] = values
+    near = features[:, COLUMN["strength"]] > 0
+    alike = features[:, COLUMN["unshared"]] < few(np.array((_MOST_UNSHARED + 0.5) / 4))
+    # Heads without a floor were fitted on the negations of every pair.
+    alike |= (features[:, COLUMN["lexical"]] >= _LEAST_LEXICAL) | (floor < 0)
+    for chosen, amounts_only in ((near & alike, False), (near & ~alike, True)):
+        if len(pairs := np.flatnonzero(chosen)):
+            for name, values in _stated(left, right, rows[pairs], columns[pairs], amounts_only).items():
+                features[pairs, COLUMN[name]] = values
     return features
 
 
@@ -169,8 +177,11 @@ def _recall(prepared: Prepared, side: Side) -> tuple[np.ndarray, np.ndarray]:
     return matched, np.maximum.reduceat(weights * (1 - side.best), starts).clip(0)
 
 
-def _stated(left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> dict[str, np.ndarray]:
-    (ours, rows), (theirs, columns) = _facts(left.ragged["text"], rows), _facts(right.ragged["text"], columns)
+def _stated(
+    left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray, amounts_only: bool
+) -> dict[str, np.ndarray]:
+    ours, rows = _facts(left.ragged["text"], rows, amounts_only)
+    theirs, columns = _facts(right.ragged["text"], columns, amounts_only)
     our_negations, their_negations = count_negations(ours)[rows], count_negations(theirs)[columns]
     conflict = dict(zip(CONFLICTS, conflicts(ours, theirs, rows, columns).T, strict=True))
     return {
@@ -183,12 +194,16 @@ def _stated(left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarr
         "opposite": conflict["opposite"],
         "contradiction": conflict["negation"] | conflict["tense"] | conflict["mood"] | conflict["opposite"],
         "same_amounts": conflict["same_amounts"],
+        "addition": conflict["addition"],
     }
 
 
-def _facts(texts: Ragged, positions: np.ndarray) -> tuple[dict[str, np.ndarray], np.ndarray]:
+def _facts(
+    texts: Ragged, positions: np.ndarray, amounts_only: bool
+) -> tuple[dict[str, np.ndarray], np.ndarray]:
     """The facts of the different texts at these positions, and each position's row among them."""
     distinct, rows = np.unique(positions, return_inverse=True)
     found = texts.take(distinct)
     encoded, bounds = found.values.tobytes(), found.offsets.tolist()
-    return read_facts([encoded[start:end].decode(errors="replace") for start, end in pairwise(bounds)]), rows
+    decoded = [encoded[start:end].decode(errors="replace") for start, end in pairwise(bounds)]
+    return read_facts(decoded, amounts_only), rows

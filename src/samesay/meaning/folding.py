@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import accumulate
 
-from samesay.language.amounts import may_hold_amount, respell_amounts
+from samesay.language.amounts import respell_amounts
 from samesay.language.spacing import respace
 
 Span = tuple[int, int]
@@ -66,11 +66,10 @@ def fold(texts: Sequence[str]) -> list[str]:
     for pattern, kept in _STEPS:
         joined = pattern.sub(kept, joined)
     folded = respace(joined.split("\n")) if texts else []
-    counting = {word for word in set(" ".join(folded).split()) if may_hold_amount(word)}
     respelt = {
         position: _edited(text, edits)
         for position, text in enumerate(folded)
-        if not counting.isdisjoint(text.split()) and (edits := respell_amounts(text))
+        if (edits := respell_amounts(text))
     }
     for position, text in zip(respelt, respace(list(respelt.values())), strict=True):
         folded[position] = text
@@ -93,7 +92,7 @@ def traced(text: str) -> tuple[str, list[Span]]:
         return text, [(at, at + 1) for at in range(len(text))]
 
     plain, origins = _respaced(plain, origins)
-    edits = respell_amounts(plain) if any(map(may_hold_amount, plain.split())) else []
+    edits = respell_amounts(plain)
     for start, end, spelling in reversed(edits):
         origins[start:end] = [(origins[start][0], origins[end - 1][1])] * len(spelling)
     return _respaced(_edited(plain, edits), origins)

@@ -10,7 +10,7 @@ from samesay.meaning.features import COLUMN, DIRECTED, FEATURES, PENALTIES
 
 BLENDED = ("sentence", "alignment", "coverage", "shared", "lexical")
 _BLENDED, _TRIGGERS = [COLUMN[name] for name in BLENDED], [COLUMN[name] for name in PENALTIES.values()]
-_CONFLICTS = [COLUMN["numbers"], COLUMN["contradiction"]]
+_CONFLICTS = [COLUMN["numbers"], COLUMN["contradiction"], COLUMN["addition"]]
 _UNSQUEEZED = 0.6
 NEVER = -1000.0
 """The log odds of a penalty that a head does not have."""
@@ -38,7 +38,7 @@ class Head:
     """For `relevance`: the weights of `DIRECTED`, and a constant, in the log odds of an answer."""
 
     ceiling: np.ndarray
-    """The most that two texts can score if an amount was changed or they contradict each other."""
+    """The most that two texts can score if an amount was changed, or one contradicts or narrows the other."""
 
     floor: np.ndarray
     """Pairs whose two main terms average less are too unlike for a penalty to matter, and get none."""
@@ -95,7 +95,7 @@ class Head:
         sentence, lexical = scores[0] * terms[[0, -1]] / terms.sum() if scores[0] else (0.0, 0.0)
         costs = dict(zip(PENALTIES, np.diff(scores), strict=True))
         squeezed = self._under_ceiling(scores[-1:], features)[0] - scores[-1]
-        costs["numbers" if features[0, _CONFLICTS[0]] else "contradiction"] += squeezed
+        costs[("numbers", "contradiction", "unmatched word")[features[0, _CONFLICTS].argmax()]] += squeezed
         costs = {name: cost for name, cost in costs.items() if cost}
         spelling = {"spelling": lexical} if self.blend[-1] else {}
         return {"sentence": sentence, "alignment": scores[0] - sentence - lexical, **spelling, **costs}
