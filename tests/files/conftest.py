@@ -57,9 +57,13 @@ def xlsx():
 
 @pytest.fixture(scope="session")
 def ods(zipped):
-    """An OpenDocument sheet. A number stands for that many empty rows or cells."""
+    """An OpenDocument sheet. A number stands for that many empty rows or cells, and a pair for a
+    number with what it shows."""
 
     def cell(text):
+        if isinstance(text, tuple):
+            value = f'office:value-type="float" office:value="{text[0]}"'
+            return f"<table:table-cell {value}><text:p>{text[1]}</text:p></table:table-cell>"
         if isinstance(text, int):
             return f'<table:table-cell table:number-columns-repeated="{text}"/>'
         return f'<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>'

@@ -6,6 +6,7 @@ import io
 import openpyxl
 import pytest
 import xlsxwriter
+import xlwt
 
 from samesay.errors import InputError
 from samesay.files.writing import table_bytes
@@ -69,6 +70,17 @@ def test_a_link_stays_with_its_cell(read, target):
     ):
         cell = written(read(workbook(fill), "a.xlsx"))
         assert (cell.value, cell.hyperlink.target) == ("open", target)
+
+
+def test_older_formats_keep_their_codes_too(read, ods):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("a")
+    for column, (name, number, code) in enumerate([("id", 1234, "00000"), ("price", 1234, "#,##0")], 1):
+        sheet.write(1, column, name)
+        sheet.write(2, column, number, xlwt.easyxf(num_format_str=code))
+    book.save(content := io.BytesIO())
+    opendocument = ods([2, [1, "id", "price"], [1, (1234, "01234"), (1234, "1,234")]])
+    assert read(content.getvalue(), "a.xls").rows == read(opendocument, "a.ods").rows == [["01234", 1234]]
 
 
 def test_a_formula_gives_its_saved_value_or_else_its_text(read, xlsx):

@@ -87,7 +87,7 @@ class _Column:
 
 
 def find_text(table: Table, text: str | None = None, *, taken: Sequence[int] = ()) -> int:
-    """The one column of texts."""
+    """The one column of texts. `text` is the user's choice, and `taken` the columns that have another use."""
     if text is not None:
         return find_column(table, text)
     if len(table.columns) == 1 and any(as_number(row[0]) is None for row in table.rows):

@@ -66,6 +66,10 @@ def _unpacked_size(stream: IO[bytes]) -> int:
 
 def _decode(stream: IO[bytes], name: str, wanted: str | None) -> Iterator[Any]:
     """Batches of rows, and then the remarks with the styles of the rows."""
+    from samesay.files.sheet_details import has_links
+
+    links = has_links(stream)  # Asking for them costs another pass over each sheet.
+    stream.seek(0)
     try:
         book = calamine.CalamineWorkbook.from_filelike(stream)
     except calamine.CalamineError as error:
@@ -74,9 +78,9 @@ def _decode(stream: IO[bytes], name: str, wanted: str | None) -> Iterator[Any]:
             raise InputError(f"{name} has a password. Save a copy without one.") from None
         raise
     if wanted is None:
-        sheet, remarks = _first_sheet(book, name)
+        sheet, remarks = _first_sheet(book, name, links)
     else:
-        sheet, remarks = _load(book, _named(book.sheet_names, wanted, name)), []
+        sheet, remarks = _load(book, _named(book.sheet_names, wanted, name), links), []
     if sheet is None or not sheet.end:
         yield remarks, {}
         return
@@ -90,7 +94,7 @@ def _decode(stream: IO[bytes], name: str, wanted: str | None) -> Iterator[Any]:
     yield remarks + details.remarks, details.styles
 
 
-def _first_sheet(book: calamine.CalamineWorkbook, name: str) -> tuple[Any, list[str]]:
+def _first_sheet(book: calamine.CalamineWorkbook, name: str, links: bool) -> tuple[Any, list[str]]:
     """The first visible sheet that has cells, unless it may be only a cover for a longer one."""
     first, heights = None, {}
     for entry in book.sheets_metadata:
@@ -98,7 +102,7 @@ def _first_sheet(book: calamine.CalamineWorkbook, name: str) -> tuple[Any, list[
             entry.typ == calamine.SheetTypeEnum.WorkSheet
             and entry.visible == calamine.SheetVisibleEnum.Visible
         ):
-            sheet = _load(book, entry.name)
+            sheet = _load(book, entry.name, links)
             if sheet.height:
                 first, heights[entry.name] = first or sheet, sheet.height
     if first is None:
@@ -110,11 +114,11 @@ def _first_sheet(book: calamine.CalamineWorkbook, name: str) -> tuple[Any, list[
     return first, [remark] if len(heights) > 1 else []
 
 
-def _load(book: calamine.CalamineWorkbook, title: str) -> calamine.CalamineSheet:
+def _load(book: calamine.CalamineWorkbook, title: str, links: bool) -> calamine.CalamineSheet:
     """Only .xlsx gives its links, and .ods does not give its merged cells."""
-    for merged, links in ((True, True), (True, False)):
+    for asked in (links, False):
         with suppress(calamine.MergedCellsNotSupported, calamine.HyperlinksNotSupported):
-            return book.get_sheet_by_name(title, load_merged_cells=merged, load_hyperlinks=links)
+            return book.get_sheet_by_name(title, load_merged_cells=True, load_hyperlinks=asked)
     return book.get_sheet_by_name(title, load_merged_cells=False)
 
 
@@ -131,27 +135,30 @@ class _Details:
     """Gives each row what a spreadsheet shows of it, and gathers the styles of its cells."""
 
     def __init__(self, stream: IO[bytes], sheet: Any, name: str) -> None:
+        from samesay.files.sheet_details import sheet_details
+
         self.styles: dict[int, RowStyles] = {}
         self.remarks: list[str] = []
         self._name, self._left, self._shared = name, sheet.start[1], cache(lambda styles: styles)
         self._links: dict[int, dict[int, str]] = defaultdict(dict)
-        self._details: dict[int, Any] = {}
         with suppress(calamine.HyperlinksNotSupported, calamine.HyperlinksNotLoaded):
             for link in sheet.hyperlinks:
                 (top, left), (bottom, _) = link.range
                 for at in range(top, min(bottom, sheet.end[0]) + 1) if link.target else ():
                     self._links[at][left] = link.target + f"#{link.location}" * bool(link.location)
-            from samesay.files.xlsx_details import sheet_details
-
-            self._details = {
-                at: self._shared(tuple(row.items())) for at, row in sheet_details(stream, sheet.name)
-            }
+        self._details = {
+            at: self._shared(tuple(row.items())) for at, row in sheet_details(stream, sheet.name)
+        }
 
     def apply(self, at: int, row: Row) -> None:
+        if at not in self._details and at not in self._links:
+            return
         links, formats = self._links.get(at, {}), {}
         for column, detail in self._details.get(at, ()):
             if (place := column - self._left) < 0:
-                raise self._unsaved(at)
+                if detail.unsaved_formula:
+                    raise self._unsaved(at)
+                continue
             row += [""] * (place + 1 - len(row))
             if detail.unsaved_formula == "=":  # One that is shared with the cell above has no text.
                 raise self._unsaved(at)
@@ -159,8 +166,10 @@ class _Details:
                 row[place] = Formula(detail.unsaved_formula)
                 self.remarks[:] = [f"{self._name}: formulas that have no saved value are kept as their text."]
             elif type(row[place]) is int:
-                number, code = detail.integer or row[place], detail.number_format
-                row[place] = (isinstance(code, str) and masked(number, code)) or number
+                code = detail.number_format
+                row[place] = detail.exact or row[place]
+                if isinstance(code, str):
+                    row[place] = masked(row[place], code) or row[place]
             if detail.link:
                 links[column] = detail.link
             if detail.number_format and not isinstance(row[place], str):

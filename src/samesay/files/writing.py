@@ -42,7 +42,7 @@ def output_format(path: Path) -> str:
 
 
 def write_table(path: Path, tables: Tables) -> None:
-    """Write a file in full or not at all. A name that ends in `.gz` is compressed."""
+    """Write a table, or its chunks, in full or not at all. `path` tells the format, and `.gz` compresses."""
     suffix = output_format(path)
     with atomic_file(path) as draft, ExitStack() as stack:
         stream: IO[bytes] = stack.enter_context(draft.open("wb"))
