@@ -105,7 +105,7 @@ def test_a_cluster_without_room_is_refused():
 
 @needs_ray
 def test_a_worker_refuses_another_model_of_the_same_name():
-    from samesay.distributed.worker import ModelOrder
+    from samesay.distributed.worker import ModelLoader
 
     with pytest.raises(ModelError, match="has another 'mine'"):
-        ModelOrder(lambda: SimpleNamespace(identity="old"), "mine", "new").fill()
+        ModelLoader(lambda: SimpleNamespace(identity="old"), "mine", "new").load()

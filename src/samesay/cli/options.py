@@ -64,7 +64,7 @@ class ModelOptions:
         typer.Option(
             "--model",
             metavar="NAME",
-            help="fast (the default), accurate, structure, blend, a folder or a Hugging Face id.",
+            help="fast (the default), instant, accurate, structure, blend, a folder or a Hugging Face id.",
         ),
     ] = None
     method: Annotated[

@@ -9,7 +9,7 @@ import ray.data
 from ray.exceptions import RayError
 
 from samesay.distributed.connection import gist
-from samesay.distributed.worker import ModelOrder, ModelWorker, apply, pack, produce, unpack
+from samesay.distributed.worker import ModelLoader, ModelWorker, apply, pack, produce, unpack
 from samesay.errors import SamesayError
 
 
@@ -36,12 +36,17 @@ def with_function(pieces: ray.data.Dataset, work: Callable[[Any], Any]) -> ray.d
 
 
 def with_model(
-    pieces: ray.data.Dataset, work: Callable[..., Any], order: ModelOrder, workers: int, cpus: int, gpus: int
+    pieces: ray.data.Dataset,
+    work: Callable[..., Any],
+    loader: ModelLoader,
+    workers: int,
+    cpus: int,
+    gpus: int,
 ) -> ray.data.Dataset:
     """The pool grows if nodes join. Ray restarts a worker that dies, and gives its pieces out again."""
     return pieces.map_batches(
         ModelWorker,
-        fn_constructor_args=[order, work],
+        fn_constructor_args=[loader, work],
         batch_size=1,
         batch_format="pyarrow",
         compute=ray.data.ActorPoolStrategy(min_size=workers),

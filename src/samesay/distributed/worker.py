@@ -23,18 +23,18 @@ COLUMN = "piece"
 
 
 @dataclass(frozen=True)
-class ModelOrder:
+class ModelLoader:
     """How a worker gets the model, and how it knows that it has the driver's."""
 
-    load: Callable[[], Measure]
+    factory: Callable[[], Measure]
     name: str
     identity: str
 
-    def fill(self) -> Measure:
+    def load(self) -> Measure:
         worker = f"A worker on {socket.gethostname()}"
         advice = "Every node needs the same samesay and the same model; a folder must be at the same path."
         try:
-            measure = self.load()
+            measure = self.factory()
         except SamesayError as error:
             raise ModelError(f"{worker} cannot load '{self.name}'. {error} {advice}") from None
         if measure.identity != self.identity:
@@ -47,12 +47,12 @@ class ModelOrder:
 class ModelWorker:
     """An actor, which loads the model once and calls `work(model, piece)`."""
 
-    def __init__(self, order: ModelOrder, work: Callable[[Measure, Any], Any]) -> None:
-        self._order, self._work = order, work
+    def __init__(self, loader: ModelLoader, work: Callable[[Measure, Any], Any]) -> None:
+        self._loader, self._work = loader, work
 
     @cached_property
     def _measure(self) -> Measure:
-        return self._order.fill()
+        return self._loader.load()
 
     def __call__(self, block: pyarrow.Table) -> pyarrow.Table:
         return apply(block, lambda piece: self._work(self._measure, piece))

@@ -8,7 +8,7 @@ from ray.data import Dataset
 
 from samesay.distributed import jobs
 from samesay.distributed.sizing import plan_workers
-from samesay.distributed.worker import ModelOrder
+from samesay.distributed.worker import ModelLoader
 from samesay.files.cells import row_size
 from samesay.files.table import Table
 from samesay.files.tablefile import TableFile
@@ -34,7 +34,7 @@ class RayWorkers:
     ) -> None:
         self._measure, self._gpus = measure, int(gpu)
         self._count, self._threads = plan_workers(jobs.node_sizes(), threads, gpu)
-        self._order = ModelOrder(partial(load, self._threads), measure.name, measure.identity)
+        self._loader = ModelLoader(partial(load, self._threads), measure.name, measure.identity)
 
     def prepare(self, texts: Sequence[str], progress: Progress) -> Prepared:
         if not texts:
@@ -63,7 +63,7 @@ class RayWorkers:
 
     def _run(self, pieces: Dataset, work: Callable[..., Result], most: int) -> Generator[Result, None, None]:
         count = min(self._count, most)
-        return jobs.results(jobs.with_model(pieces, work, self._order, count, self._threads, self._gpus))
+        return jobs.results(jobs.with_model(pieces, work, self._loader, count, self._threads, self._gpus))
 
 
 def _prepare(measure: Measure, texts: Sequence[str]) -> Prepared:
