@@ -10,8 +10,7 @@ import numpy as np
 from common import collection, corpora, peer_vectors, print_row
 
 import samesay
-from samesay.tasks.deduping import DEFAULT_THRESHOLD
-from samesay.tasks.guard import find_difference
+from samesay.tasks.deduping import choose_threshold
 
 PEER_THRESHOLD = 0.9  # semhash's default; sentence-transformers has none.
 
@@ -35,8 +34,8 @@ def sweep(sets, model):
     for pairs in sets.values():
         texts = collection(sides(pairs), model)
         scores = model.compare(texts.prepared, texts.prepared, texts.entries[::2], texts.entries[1::2])
-        scored.append((scores, np.array([not find_difference(pair.left, pair.right) for pair in pairs])))
-    for threshold in np.arange(0.7, 0.95, 0.02):
+        scored.append((scores, np.array([not samesay.differences(pair.left, pair.right) for pair in pairs])))
+    for threshold in np.arange(0.5, 0.95, 0.05):
         print_row(f"{threshold:.2f}", *(((scores >= threshold) & same).mean() for scores, same in scored))
 
 
@@ -47,7 +46,7 @@ def compare(sets, model, peers):
             texts = collection(sides(pairs), model)
             couples = map(texts.take, np.arange(len(texts)).reshape(-1, 2))
             shares.append(np.mean([bool(samesay.dedupe(couple, guard=guard).removed) for couple in couples]))
-        print_row(f"{label}, {DEFAULT_THRESHOLD}", *shares)
+        print_row(f"{label}, {choose_threshold(model, None, guard):.2f}", *shares)
     if peers:
         vectors = [peer_vectors(sides(pairs)) for pairs in sets.values()]
         for threshold in (PEER_THRESHOLD, 0.95):

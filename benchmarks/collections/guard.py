@@ -1,61 +1,74 @@
-"""Wrong merges of real sentences with one change made by rule, which the guard was not written against.
+"""What `dedupe` merges, on pairs that were written before its rules, and on real collections.
 
-python benchmarks/collections/guard.py {dev,test}
+python benchmarks/collections/guard.py dev      # each kind of pair, and the pairs that it gets wrong
+python benchmarks/collections/guard.py test
+python benchmarks/collections/guard.py answers  # whether a reworded answer outscores one with a fact changed
+python benchmarks/collections/guard.py merges   # 200 merges of each of three real sets, to be read
 """
 
 import argparse
+import csv
 import random
-import re
+from collections import defaultdict
+from pathlib import Path
 
 import numpy as np
-from common import corpora, print_row
-from contrasts import NEGATED, OTHER_NUMBER, SWAPPED, contrasts
-from kiwipiepy import Kiwi
+from common import banking, corpora, print_row, reviews
 
 import samesay
-from samesay.tasks.deduping import DEFAULT_THRESHOLD
-from samesay.tasks.guard import find_difference
+
+PAIRS = Path(__file__).with_name("pairs")
 
 
-def renamed(texts, find_names, count=300):
-    """Each text with one of its names exchanged for a name from another text."""
-    chance = random.Random(0)
-    named = [
-        (text, spans)
-        for text in chance.sample(texts, min(len(texts), 4 * count))
-        if (spans := find_names(text))
-    ]
-    names = sorted({text[start:end] for text, spans in named for start, end in spans})
-    for text, spans in named[:count]:
-        start, end = chance.choice(spans)
-        yield text, text[:start] + chance.choice([name for name in names if name not in text]) + text[end:]
+def read(name):
+    with (PAIRS / f"{name}.tsv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
-def changes(split):
-    made = [pair for group in contrasts(split, 900) for pair in group]
-    for kind, rating in (("negation", NEGATED), ("number", OTHER_NUMBER), ("roles", SWAPPED)):
-        yield kind, [(pair.left, pair.right) for pair in made if pair.rating == rating]
-    kiwi = Kiwi(num_workers=1)
-    korean, english = ([pair.left for pair in pairs(split)] for pairs in (corpora.korsts, corpora.stsb))
-    yield (
-        "name, Korean",
-        list(renamed(korean, lambda text: [t.span for t in kiwi.tokenize(text) if t.tag == "NNP"])),
+def pairs(split, model):
+    groups = defaultdict(list)
+    for row in read(split):
+        texts, same = (row["left"], row["right"]), row["label"] == "same"
+        merged, passed = bool(samesay.dedupe(texts, model).removed), not samesay.differences(*texts)
+        total = "all that differ" if not same else "all repeats" if row["kind"] != "rewording" else None
+        for group in filter(None, (row["kind"], total)):
+            groups[group].append((merged, passed))
+        if split == "dev" and merged != same:
+            print(*texts, f"{model.score(*texts):.2f}", *samesay.differences(*texts), sep=" | ")
+    print_row("Kind", "Pairs", "Merged", "No difference found")
+    for group, found in groups.items():
+        print_row(group, len(found), *np.sum(found, axis=0))
+
+
+def answers(model):
+    rows = read("answers")
+    right, wrong = (
+        model.score([row["answer"] for row in rows], [row[name] for row in rows])
+        for name in ("reworded", "changed")
     )
-    pairs = list(
-        renamed(english, lambda text: [it.span() for it in re.finditer(r"(?<=[a-z] )[A-Z][a-z]+\b", text)])
-    )
-    yield "name, English", pairs
-    yield "name, English in lower case", [(left.lower(), right.lower()) for left, right in pairs]
+    print(f"{(right > wrong).sum()} of {len(rows)} reworded answers outscore the changed one")
+
+
+def merges(model):
+    sets = {
+        "banking77, test": banking("test")[0],
+        "NSMC reviews": reviews(30_000),
+        "StyleKQC": [row["text"] for row in corpora.read_table("stylekqc/ko.tsv.gz")][-10_000:],
+    }
+    for name, texts in sets.items():
+        removed = [match for match in samesay.dedupe(texts, model).removed if match.score < 1]
+        print(f"{name}: {len(removed):,} of {len(texts):,} removed, besides exact copies")
+        for match in random.Random(0).sample(removed, min(200, len(removed))):
+            print("", texts[match.kept_position].strip(), texts[match.position].strip(), sep="\t")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
-    parser.add_argument("split", choices=["dev", "test"])
-    split, model = parser.parse_args().split, samesay.load("fast")
-    print_row("Change", "Pairs", "Pass the threshold", "Pass the guard", "Merged")
-    for kind, pairs in changes(split):
-        close = model.score(*zip(*pairs, strict=True)) >= DEFAULT_THRESHOLD
-        missed = np.array([not find_difference(*pair) for pair in pairs])
-        print_row(kind, len(pairs), *(int(passed.sum()) for passed in (close, missed, close & missed)))
-        if split == "dev":
-            print(*(f"  {left} | {right}\n" for left, right in np.array(pairs)[missed]), sep="", end="")
+    parser.add_argument("part", choices=["dev", "test", "answers", "merges"])
+    parser.add_argument("--model", default="fast")
+    options = parser.parse_args()
+    model = samesay.load(options.model)
+    if options.part in ("dev", "test"):
+        pairs(options.part, model)
+    else:
+        {"answers": answers, "merges": merges}[options.part](model)

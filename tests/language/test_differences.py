@@ -15,6 +15,8 @@ CASES = Path(__file__).parents[3] / "shared" / "cases" / "pairs.tsv"
 
 DIFFERENT = {
     "negation": """
+        You must not wait | You do not have to wait
+        기다릴 수 없어요 | 안 기다릴 수 있어요
         Pets are allowed | Pets aren't allowed
         I have been to Rome | I have never been to Rome
         The card is valid abroad | The card is invalid abroad
@@ -31,6 +33,7 @@ DIFFERENT = {
         주차는 되고 흡연은 안 됩니다 | 주차는 안 되고 흡연은 됩니다""",
     "number": """
         3만 원 이상 무료 | 3만 원 이하 무료
+        see https://example.com/item/17 | see https://example.com/item/18
         Gate 12 is open | Gate 21 is open
         I need two tickets | I need three tickets
         I need one ticket | I need a dozen tickets
@@ -157,6 +160,7 @@ DIFFERENT = {
         The refund was processed | The refund will be processed
         It has been sent | It is being sent
         I paid and it ships | I paid and it shipped
+        I called 김민수 | I call 김민수
         소포가 왔어요 | 소포가 와요
         읽은 책 목록 | 읽을 책 목록""",
     "mood": """

@@ -16,10 +16,12 @@ from samesay.language.order import find_swap
 from samesay.language.partners import Pair, equal_keys, find_partners
 from samesay.language.tables import read_table
 from samesay.language.words import (
+    CAN,
     CONTENT,
     DATE,
     FILLER,
     MOOD,
+    MUST,
     NAME,
     NEGATION,
     NUMBER,
@@ -31,7 +33,7 @@ from samesay.language.words import (
 KINDS = ("negation", "number", "date", "language", "name", "opposite", "roles", "word", "tense", "mood")
 
 # Small words that may be left out, but not exchanged for another of their family.
-_FAMILIES = dict.fromkeys(["i", "you", "it", "나", "너"], "person") | dict.fromkeys(["하", "되"], "voice")
+_FAMILIES = dict.fromkeys(["i", "you", "나", "너"], "person") | dict.fromkeys(["하", "되"], "voice")
 _FAMILIES |= dict.fromkeys(["이거", "저거", "here", "there"], "pointing")
 _POSSESSIVES = ("my", "your", "ur")
 _NEGATING_PREFIXES = ("non", "불", "비", "미", "무")
@@ -188,12 +190,28 @@ def _negations(left: Reading, right: Reading, pairs: list[Pair]) -> Iterator[Fin
     if len(ours) != len(theirs):
         yield Finding(NEGATION, ours, theirs)
         return
+    if len(ours) == 1 and {_is_inside_modal(left, ours[0]), _is_inside_modal(right, theirs[0])} == {
+        True,
+        False,
+    }:
+        yield Finding(NEGATION, ours, theirs)
+        return
     partners, paired = set(pairs), ({a for a, _ in pairs}, {b for _, b in pairs})
     for a, b in zip(ours, theirs, strict=True):
         for head, other in zip(negation_heads(left, a)[-1:], negation_heads(right, b)[-1:], strict=False):
             if head in paired[0] and other in paired[1] and (head, other) not in partners:
                 yield Finding(NEGATION, sorted([a, head]), sorted([b, other]))
                 return
+
+
+def _is_inside_modal(reading: Reading, at: int) -> bool | None:
+    """True for "must not" and 안 가도 된다, False for "need not" and 갈 수 없다, and None with no modal."""
+    for place, word in enumerate(reading.words):
+        if word.kind == MOOD and word.key in (CAN, MUST) and not word.optional:
+            if reading.is_korean:
+                return reading.span(at)[1] <= reading.span(place)[0]
+            return word.role == "must" and at > place
+    return None
 
 
 def _marks(left: Reading, right: Reading, kind: str) -> Iterator[Finding]:

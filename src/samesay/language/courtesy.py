@@ -1,5 +1,6 @@
 """The set phrases that open and close a message, in Korean and English."""
 
+import re
 from itertools import pairwise
 
 import regex
@@ -28,6 +29,21 @@ _ALONE = r"""
     | (?:빠른\ )?(?:답변|확인|잘)\ ?부탁\ ?(?:드립니다|드려요|합니다) | 문의\ ?드립니다
     | (?:\w+\ )?(?:담당자|상담원|고객)님께? | (?:\w+\ ){1,2}(?:드림|올림) | (?:\w+\ ){0,2}\w+\ ?에서\ 보냄
 """
+ASIDES = rf"""
+    (?:{_GREETING})(?!\w)(?<!dear)
+    | (?:^|(?<=[.!?~,요다])|(?<=[.!?~,요다a-z]\ ))(?:{_CLOSING})(?!\w|\ for|\ to)
+    | excuse\ me | sorry(?:\ to\ bother\ you|(?=,|\ but))
+    | 실례(?:지만|합니다만) | (?:죄송|미안)\ ?(?:하지만|한데요?|합니다만) | 안녕\ ?하세[요여용]
+    | 수고가\ 많으십니다 | ^(?:죄송합니다|문의\ ?드립니다|(?:담당자|고객)님)(?=[.,!])
+"""
+"""A verbose pattern of the courtesies that a lower-case text says the same without."""
+
+ASIDE_HINT = re.compile(
+    r"\b(?:hi|hello|hey|dear|greetings|good|concern|excuse|sorry|thanks?|thx|regards|sincerely|faithfully|wishes"
+    r"|cheers|nice|great|sent)\b|안녕|반갑|실례|죄송|미안|감사|고맙|수고|하루|드립|님"
+)
+"""One word of each of those matches this."""
+
 _COURTESY = regex.compile(rf"(?x){_GREETING}|{_CLOSING}|{_ALONE}")
 # People leave the stops out: a phrase also ends at a formula, or at a Korean verb that ends a sentence.
 _CUT = regex.compile(

@@ -7,8 +7,9 @@ from functools import lru_cache
 import regex
 
 from samesay.language.amounts import Amount, find_amounts, may_hold_amount
+from samesay.language.courtesy import ASIDE_HINT, ASIDES
 from samesay.language.english import grammar as english
-from samesay.language.english.vocabulary import read_word
+from samesay.language.english.vocabulary import PAST_FORM, read_word
 from samesay.language.korean import grammar as korean
 from samesay.language.korean.vocabulary import read_run
 from samesay.language.words import (
@@ -32,7 +33,7 @@ _SLOT, _MASK = "\1", "\0"
 _PIECE = regex.compile(
     r"""(?x)
     (?P<hangul>[가-힣]+) | (?P<slot>\x01\x00*)
-    | (?P<code>[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+ | https?://\S+ | @\w+ | (?<!\w)(?:[A-Za-z]\.){2,})
+    | (?P<code>[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+ | https?://[^\s\x00\x01]+ | @\w+ | (?<!\w)(?:[A-Za-z]\.){2,})
     | (?P<latin>(?:(?<![\w\x00])['’](?=(?:s|m|d|re|ve|ll)\b))?\p{Latin}+(?:['’]\p{Latin}+)*)
     | (?P<stop>[.!?。;]*\?[.!?]* | [.!。]+(?![\x01\p{Latin}]))
     | (?P<noise>[ㅋㅎㅠㅜㅡ\u110f\u1112\u1172\u116e\u1173~^`=]+ | \+(?=\x01)(?<![\w\x00]\+))
@@ -42,8 +43,13 @@ _PIECE = regex.compile(
     | (?P<symbol>(?=\p{S})\X)
     """
 )
-_HAS_HANGUL, _MAY_HAVE_AMOUNT, _MAY_HAVE_PHRASE, _HAS_STOP = 1, 2, 4, 8
-_LETTERS = re.compile("[a-z]+")
+_HAS_HANGUL, _MAY_HAVE_AMOUNT, _HAS_PAST_FORM, _HAS_STOP = 1, 2, 4, 8
+# Further flags: each says that a word matches a hint, so that its text may hold such a phrase.
+_PHRASES = [
+    (16, korean.PHRASE_HINT, korean.PHRASES),
+    (32, english.PHRASE_HINT, english.PHRASES),
+    (64, ASIDE_HINT, re.compile(rf"\b(?P<courtesy>{ASIDES})", re.VERBOSE)),
+]
 _LONGEST_CACHED = 40
 _END = Word("", STOP)
 
@@ -57,8 +63,9 @@ def read(text: str) -> Reading:
     reading, flags = _read_tokens(text, text)
     if flags & _MAY_HAVE_AMOUNT and (amounts := find_amounts(text.lower())):
         reading, flags = _read_around(text, amounts)
-    if flags & _MAY_HAVE_PHRASE:
-        _read_phrases(reading, korean.PHRASES if flags & _HAS_HANGUL else english.PHRASES)
+    for flag, _, phrases in _PHRASES if flags >= _PHRASES[0][0] else ():
+        if flags & flag:
+            _read_phrases(reading, phrases)
     words, start = reading.words, 0
     if not words or words[-1].kind != STOP:
         words.append(_END)
@@ -67,7 +74,10 @@ def read(text: str) -> Reading:
         [at for at, word in enumerate(words, 1) if word.kind == STOP] if flags & _HAS_STOP else [len(words)]
     )
     for stop in stops:
-        (korean if flags & _HAS_HANGUL else english).read_grammar(reading, start, stop)
+        if flags & _HAS_HANGUL:
+            korean.read_grammar(reading, start, stop)
+        if flags & _HAS_PAST_FORM or not flags & _HAS_HANGUL:
+            english.read_grammar(reading, start, stop)
         start = stop
     return reading
 
@@ -155,19 +165,20 @@ def _read_tokens(text: str, masked: str) -> tuple[Reading, int]:
 
 def _token(token: str, last: bool) -> _Token:
     words: list[Word] = []
-    flags = _MAY_HAVE_AMOUNT * may_hold_amount(token.lower())
+    lower = token.lower()
+    flags = _MAY_HAVE_AMOUNT * may_hold_amount(lower)
+    for flag, hint, _ in _PHRASES:
+        flags |= flag * bool(hint.search(lower))
     for piece in _PIECE.finditer(token):
         kind, (start, end), written = piece.lastgroup, piece.span(), piece[0]
         if kind == "hangul":
             joined = words and words[-1].end == start and words[-1].kind in (SLOT, NAME, NOUN)
             closing = token[end : end + 1] in ".!?~" and (last or end < len(token))
             words += read_run(written, start, words.pop() if joined else None, closing)
-            flags |= _HAS_HANGUL | _MAY_HAVE_PHRASE * bool(korean.PHRASE_HINT.search(written))
+            flags |= _HAS_HANGUL
         elif kind == "latin":
             words += read_word(written, start)
-            flags |= _MAY_HAVE_PHRASE * (
-                not english.PHRASE_HINTS.isdisjoint(_LETTERS.findall(written.lower()))
-            )
+            flags |= _HAS_PAST_FORM * (words[-1].role == PAST_FORM)
         elif kind == "stop":
             words.append(Word("?" if "?" in written else ".", STOP, start, end))
             flags |= _HAS_STOP

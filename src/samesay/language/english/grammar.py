@@ -31,30 +31,25 @@ from samesay.language.words import (
     QUESTION_WORDS,
     REQUEST,
     SHOULD,
+    STOP,
     TENSE,
     Reading,
     Word,
 )
 
 PHRASES = re.compile(
-    r"""\b(?=[cdwihgesmtbk])(?:
+    r"""\b(?=[cdwi])(?:
     (?P<question>(?:(?:can|could|would)\ (?:you|u)\ (?:please\ )?(?:tell\ me|let\ me\ know)|do\ you\ know
         | i(?:\ would|'d)\ like\ to\ know | i\ (?:want|need)\ to\ know | i\ was\ wondering)
-        (?:\ (?:if|whether)\b|(?=,?\ (?:wh|how))))
+        (?:\ (?:if|whether)\b|(?=,?\ (?:wh|how))) | would\ it\ be(?=\ possible))
     | (?P<request>(?:can|could|would)\ (?:you|u)(?!\ like)(?:\ mind)?\b)
-    | (?P<wish>(?:would|(?<=')d)\ (?:like|love)\b)
-    | (?P<courtesy>(?:(?:hi|hello|hey)(?:\ there|\ team|\ all)? | dear\ (?:team|sirs?|madam|support|all)
-        | ^good\ (?:morning|afternoon|evening)(?=[,.!]) | excuse\ me | sorry(?:\ to\ bother\ you|(?=,|\ but))
-        | (?:many\ )?(?:thanks|thank\ you|thx)(?:\ (?:so|very)\ much|\ a\ lot|\ in\ advance)?(?!\ for|\ to)
-        | (?:best|kind)\ regards)\b))""",
+    | (?P<wish>(?:would|i'd)\ (?:like|love)\b))""",
     re.VERBOSE,
 )
-"""Each group is named after the mood of what it matches, or is `courtesy`."""
+"""Each group is named after the mood of what it matches."""
 
-PHRASE_HINTS = frozenset(
-    "you u know wondering like love hi hello hey dear good excuse sorry thanks thank thx regards".split()
-)
-"""Every phrase has one of these words."""
+PHRASE_HINT = re.compile(r"\b(?:you|u|know|wondering|possible|like|love)\b")
+"""One word of every phrase matches this."""
 
 _FINITE = frozenset(
     "am is are was were do does did have has had will shall can could may might must should would".split()
@@ -186,7 +181,9 @@ def _small_word(reading: Reading, at: int, start: int) -> None:
         reading.become(before, MUST, MOOD)
     elif key == "to" and previous.key == "go" and after.role == BASE and _is_going_to(reading, before, after):
         reading.become(before, FUTURE, TENSE)
-    elif key in ("in", "on") and previous.key in _TAKE_A_PARTICLE:
+    elif key in ("in", "on") and (
+        previous.key in _TAKE_A_PARTICLE or (previous.key == "it" and after.kind == STOP)
+    ):
         reading.become(at, key, LINK)
     elif key in ("what", "who") and words[at].role != "what" and previous.kind in (NOUN, NAME, ADVERB):
         reading.drop(at)  # It only opens a clause.

@@ -35,30 +35,10 @@ _GIVE = r"""
     | (?:줄|주실) ?수 ?있 ?(?:나요?|니|을까요?|으신가요|으실까요|습니까|는지요|(?:어요?|으세요)(?= ?\?)))
 """.replace("THANKS", _THANKS)
 _ASK = r"부탁 ?(?:좀 ?)?(?:드[립려릴리]\w*|합니다|해요?|할게요?|하겠습니다)|바랍니다|요망"
-_COURTESY = r"""
-    안녕 ?(?:하세[요여용]|하십니까) | 수고(?:가)? ?(?:하세요|하십니다|많으십니다|많으세요)
-    | 실례(?:지만|합니다만?)
-    | (?:죄송|미안) ?(?:하지만|한데요?|합니다만)
-    | (?:^|(?<=[.!?~,요다])|(?<=[.!?~,요다] ))(?:감사 ?(?:합니다|해요|드립니다)|고맙습니다)
-"""
+PHRASES = re.compile(rf"(?P<request>(?:{_GIVE}|{_ASK})(?![가-힣]))".replace(" ?", "[ ]?"), re.VERBOSE)
+"""Each group is named after the mood of what it matches."""
 
-
-def _spaced(pattern: str) -> str:
-    """For a verbose pattern whose only real spaces are optional ones, and those in a look-behind."""
-    return pattern.replace(" ?", "[ ]?").replace("] )", "][ ])")
-
-
-PHRASES = re.compile(
-    _spaced(
-        rf"(?=[주줘줄부바요안수실죄미감고])(?:(?P<request>(?:{_GIVE}|{_ASK})(?![가-힣]))|(?P<courtesy>{_COURTESY}))"
-    ),
-    re.VERBOSE,
-)
-"""Each group is named after the mood of what it matches, or is `courtesy`."""
-
-PHRASE_HINT = re.compile(
-    "[줘줄]|주(?:[세십시라삼셈실겠길셨]|$)|부탁|바랍|요망|안녕|수고|실례|죄송|미안|감사|고맙"
-)
+PHRASE_HINT = re.compile("[줘줄]|주(?:[세십시라삼셈실겠길셨]|$)|부탁|바랍|요망")
 """One word of every phrase matches this."""
 
 _REACH = 12

@@ -38,6 +38,9 @@ _MISSPELT = {
     "될꺼": "될거",
     "을꺼": "을거",
     "시퍼": "싶어",
+    "십어": "싶어",
+    "괜찬": "괜찮",
+    "어떻해": "어떡해",
     "몇일": "며칠",
 }
 # Besides those: the ㅆ of the past tense and of 있다 typed without shift, and a playful 요.

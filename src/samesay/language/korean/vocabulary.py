@@ -39,7 +39,9 @@ _SAME_WORD = {
         """나 내 저 제 / 너 네 니 당신 / 우리 저희 / 것 거 / 뭐 무엇 머 무어 / 누구 누가
         이거 이것 / 그거 그것 / 저거 저것"""
     ),
-    ADVERB: by_form("나 내 제 / 어떤 어느 무슨 뭔 / 어떻 어떻게 어찌 / 또는 혹은 아니면 / 또 또한 / 뭐 머"),
+    ADVERB: by_form(
+        "나 내 제 / 너 네 니 / 어떤 어느 무슨 뭔 / 어떻 어떻게 어찌 / 또는 혹은 아니면 / 또 또한 / 뭐 머"
+    ),
     VERB: by_form("주 드리 / 있 계시 / 어떻 어떡하 어떠하"),
 }
 _INTENSIFIERS = frozenset(
@@ -50,7 +52,7 @@ _FILLERS = {
     NOUN: frozenset("나 너 것 님 들 적 이거 그거 저거".split()),
     "bound": frozenset("것 씨 님 들".split()),
     ADVERB: frozenset(
-        """나 이 그 저 네 예 참 혹 그냥 걍 제발 일단 대체 도대체 역시 과연 솔직히 그리고 및 근데
+        """나 너 이 그 저 예 참 혹 그냥 걍 제발 일단 대체 도대체 역시 과연 솔직히 그리고 및 근데
         그런데 그럼 그러면 그래서 하지만 그러나 아 어 음 오 와 아이고 저기 저기요 여보세요 히""".split()
     ),
 }
@@ -62,7 +64,7 @@ _MARKED: dict[str, tuple[str, list[_Mark]]] = {
     "않": ("", [_NOT]),
     "아니하": ("", [_NOT]),
     "아니": ("", [_NOT]),
-    "못하": ("", [_NOT, (CAN, MOOD, True)]),
+    "못하": ("", [_NOT, (CAN, MOOD, False)]),
     "안되": ("되", [_NOT]),
     "안하": ("하", [_NOT]),
     "없": ("있", [_NOT]),
@@ -70,7 +72,7 @@ _MARKED: dict[str, tuple[str, list[_Mark]]] = {
     "싶": ("", [(WISH, MOOD, False)]),
     "원하": ("", [(WISH, MOOD, False)]),
 }
-_MARKED_ADVERBS: dict[str, list[_Mark]] = {"안": [_NOT], "못": [_NOT, (CAN, MOOD, True)], "없이": [_NOT]}
+_MARKED_ADVERBS: dict[str, list[_Mark]] = {"안": [_NOT], "못": [_NOT, (CAN, MOOD, False)], "없이": [_NOT]}
 _MARKED_NOUNS: dict[str, list[_Mark]] = {
     "가능": [(CAN, MOOD, False)],
     "불가": [_NOT, (CAN, MOOD, False)],
