@@ -27,18 +27,20 @@ class Norm:
 
 @dataclass(frozen=True)
 class Block:
+    """Attention's four projections, then the feed-forward layer's two."""
+
     query: Linear
     key: Linear
     value: Linear
-    mix: Linear
+    output: Linear
     attention_norm: Norm
-    widen: Linear
+    up: Linear
     activation: tuple[str, dict[str, Any]]
-    narrow: Linear
+    down: Linear
     output_norm: Norm
-    input_steps: np.ndarray | None = None
-    attended_steps: np.ndarray | None = None
-    """For int8: what one level stands for, in each channel of the input and of the attention's output."""
+    input_scales: np.ndarray | None = None
+    attended_scales: np.ndarray | None = None
+    """For int8: the static scale of each channel of the input, and of the attention's output."""
 
 
 def read_norm(weights: Weights, name: str) -> Norm:
@@ -57,17 +59,17 @@ def _read_block(plan: GraphPlan, weights: Weights, name: str) -> Block:
     def bias(layer: str) -> np.ndarray:
         return weights[f"{name}.{layer}.bias"]
 
-    # The key's bias cancels in the softmax, and the value's passes through it into the mix's.
-    mix = matrix("attention.output.dense")
-    carried = mix.astype(np.float64) @ bias("attention.self.value")
+    # The key's bias cancels in the softmax, and the value's passes through it into the output projection's.
+    output = matrix("attention.output.dense")
+    carried = output.astype(np.float64) @ bias("attention.self.value")
     return Block(
         query=Linear(matrix("attention.self.query"), bias("attention.self.query")),
         key=Linear(matrix("attention.self.key")),
         value=Linear(matrix("attention.self.value")),
-        mix=Linear(mix, bias("attention.output.dense") + carried),
+        output=Linear(output, bias("attention.output.dense") + carried),
         attention_norm=read_norm(weights, f"{name}.attention.output.LayerNorm"),
-        widen=Linear(matrix("intermediate.dense"), bias("intermediate.dense")),
+        up=Linear(matrix("intermediate.dense"), bias("intermediate.dense")),
         activation=ACTIVATIONS[plan.spec.activation],
-        narrow=Linear(matrix("output.dense"), bias("output.dense")),
+        down=Linear(matrix("output.dense"), bias("output.dense")),
         output_norm=read_norm(weights, f"{name}.output.LayerNorm"),
     )

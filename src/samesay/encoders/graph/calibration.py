@@ -1,6 +1,6 @@
 """Readying blocks for int8, from what their values are on a sample.
 
-Steps that are fixed in advance cost no time when the graph runs, and cannot tie a text to its batch.
+Static quantisation scales cost no time when the graph runs, and cannot tie a text to its batch.
 """
 
 from collections.abc import Iterable, Iterator
@@ -20,8 +20,8 @@ _HEADROOM, _OWN_SHARE = 1.2, 0.7
 
 # GELU(x) is close to _GAIN * SiLU(_SLOPE * x + _SHIFT) plus a constant, and SiLU runs three times as fast.
 _SLOPE, _SHIFT, _GAIN = 1.67, -0.048, 0.613
-# Holds the gain of a unit that the sample hardly stirs near _GAIN.
-_STIFFNESS = 0.01
+# L2 regularisation, which holds near _GAIN the gain of a unit that the sample hardly stirs.
+_L2 = 0.01
 _SILU = ("QuickGelu", {"alpha": 1.0})
 
 
@@ -35,47 +35,43 @@ def calibrate(
     for block in blocks:
         layers = Layers(spec, "fp32")
         session = start_session(layers.finish(*vars(layers.block(layers.inputs, block)).values()))
-        mixed, attended, widened, activated, outputs = session.run(None, feed | {"embedded": states})
+        context, attended, projected, activated, outputs = session.run(None, feed | {"embedded": states})
         if block.activation[0] == "Gelu":
-            block = _with_silu(block, widened, activated)
-        # Attention only averages the values, so they can be counted in the mix's levels from the start.
-        mixed_steps = _steps(mixed)
+            block = _with_silu(block, projected, activated)
+        # Attention only averages the values, so they can be divided by the context's scales from the start.
+        context_scales = _scales(context)
         yield replace(
             block,
-            value=Linear(block.value.matrix / mixed_steps[:, None]),
-            mix=Linear(block.mix.matrix * mixed_steps, block.mix.bias),
-            input_steps=_steps(states),
-            attended_steps=_steps(attended),
+            value=Linear(block.value.matrix / context_scales[:, None]),
+            output=Linear(block.output.matrix * context_scales, block.output.bias),
+            input_scales=_scales(states),
+            attended_scales=_scales(attended),
         )
         states = outputs
 
 
-def _steps(values: np.ndarray) -> np.ndarray:
+def _scales(values: np.ndarray) -> np.ndarray:
     """A few channels are ten times as large as the rest, and would crowd them out of their levels.
 
-    Steps in proportion to each channel's peak would hand that trouble to the weights. A geometric mean with
+    Scales in proportion to each channel's peak would hand that trouble to the weights. A geometric mean with
     the highest peak shares it out, and leaves most channels room for values far beyond the sample's.
     """
     peaks = np.maximum(np.abs(values).max(axis=0), 1e-6)
     return _HEADROOM * peaks**_OWN_SHARE * peaks.max() ** (1 - _OWN_SHARE) / 127
 
 
-def _with_silu(block: Block, widened: np.ndarray, activated: np.ndarray) -> Block:
+def _with_silu(block: Block, projected: np.ndarray, activated: np.ndarray) -> Block:
     """Replace GELU by SiLU, with each unit's gain and offset fitted by least squares."""
-    assert block.widen.bias is not None
-    sloped = _SLOPE * widened + _SHIFT
+    assert block.up.bias is not None
+    sloped = _SLOPE * projected + _SHIFT
     silu = sloped * (1 + np.tanh(sloped / 2)) / 2
     means = silu.mean(axis=0)
     silu -= means
-    gains = ((silu * activated).mean(axis=0) + _STIFFNESS * _GAIN) / (
-        np.square(silu).mean(axis=0) + _STIFFNESS
-    )
+    gains = ((silu * activated).mean(axis=0) + _L2 * _GAIN) / (np.square(silu).mean(axis=0) + _L2)
     offsets = activated.mean(axis=0) - gains * means
     return replace(
         block,
-        widen=Linear(block.widen.matrix * _SLOPE, block.widen.bias * _SLOPE + _SHIFT),
+        up=Linear(block.up.matrix * _SLOPE, block.up.bias * _SLOPE + _SHIFT),
         activation=_SILU,
-        narrow=Linear(
-            block.narrow.matrix * gains, block.narrow.bias + (block.narrow.matrix * offsets).sum(axis=1)
-        ),
+        down=Linear(block.down.matrix * gains, block.down.bias + (block.down.matrix * offsets).sum(axis=1)),
     )

@@ -4,6 +4,7 @@ No operation mixes values of different windows, which is why a score does not de
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,21 +23,21 @@ _ACTIVATION_FLOOR, _ACTIVATION_ZERO = 0.28, 16
 class Stages:
     """The names of a block's values, in the order in which it computes them."""
 
-    mixed: str
+    context: str
     attended: str
-    widened: str
+    projected: str
     activated: str
     outputs: str
 
 
 @dataclass(frozen=True)
 class _Operand:
-    """The left side of a matrix product. In int8 it stands for `(values - zero) * steps * token_steps`."""
+    """The left side of a matrix product. In int8 it stands for `(values - zero) * scales * token_scales`."""
 
     values: str
     zero: int = _MIDDLE
-    steps: np.ndarray | None = None
-    token_steps: str | None = None
+    scales: np.ndarray | None = None
+    token_scales: str | None = None
 
 
 class Layers:
@@ -51,7 +52,8 @@ class Layers:
         self.node = Nodes(
             [
                 helper.make_tensor_value_info("embedded", TensorProto.FLOAT, ["tokens", spec.width]),
-                helper.make_tensor_sequence_value_info("groups", TensorProto.INT64, None),
+                helper.make_tensor_sequence_value_info("queries", TensorProto.INT64, None),
+                helper.make_tensor_sequence_value_info("keys", TensorProto.INT64, None),
             ]
         )
         self.inputs = self.node("Cast", "embedded", to=self._tensor_type)
@@ -63,23 +65,25 @@ class Layers:
         return np.asarray(values, self._number_type)
 
     def block(self, inputs: str, block: Block) -> Stages:
-        operand = self._operand(inputs, block.input_steps)
-        mixed = self._attend(*(self._linear(operand, part) for part in (block.query, block.key, block.value)))
+        operand = self._operand(inputs, block.input_scales)
+        context = self._attend(
+            *(self._linear(operand, part) for part in (block.query, block.key, block.value))
+        )
         # Add and LayerNormalization apart are eight times as quick on a CPU as the runtime's fusion of them.
-        summed = self.node("Add", self._linear(self._operand(mixed), block.mix), inputs)
+        summed = self.node("Add", self._linear(self._operand(context), block.output), inputs)
         attended = self.norm(summed, block.attention_norm)
 
-        widened = self._linear(self._operand(attended, block.attended_steps), block.widen)
-        activated = self.node(block.activation[0], widened, **block.activation[1])
-        summed = self.node("Add", self._linear(self._activated_operand(activated), block.narrow), attended)
-        return Stages(mixed, attended, widened, activated, self.norm(summed, block.output_norm))
+        projected = self._linear(self._operand(attended, block.attended_scales), block.up)
+        activated = self.node(block.activation[0], projected, **block.activation[1])
+        summed = self.node("Add", self._linear(self._activated_operand(activated), block.down), attended)
+        return Stages(context, attended, projected, activated, self.norm(summed, block.output_norm))
 
     def norm(self, inputs: str, norm: Norm) -> str:
         scale, shift = self.number(norm.scale), self.number(norm.shift)
         return self.node("LayerNormalization", inputs, scale, shift, epsilon=float(self._spec.epsilon))
 
     def _attend(self, *projections: str) -> str:
-        """Scaled dot-product attention, in a loop over the groups."""
+        """Scaled dot-product attention, in a loop over the `Feeder`'s runs of queries."""
         node, width = self.node, self._spec.width
         head_width = width // self._spec.heads
         by_head = [node("Reshape", projected, np.array([-1, head_width])) for projected in projections]
@@ -90,61 +94,61 @@ class Layers:
             helper.make_tensor_sequence_value_info(done, self._tensor_type, None),
         ]
         node.graph = body = helper.make_graph([], turn, takes, [])
-        places = node("SequenceAt", "groups", turn)
-        query, key, value = (node("Gather", heads, places) for heads in by_head)
+        queries, keys = node("SequenceAt", "queries", turn), node("SequenceAt", "keys", turn)
+        query, key, value = map(partial(node, "Gather"), by_head, (queries, keys, keys))
         weights = node("Softmax", node("FusedMatMul", query, key, transB=1, alpha=head_width**-0.5))
-        mixed = node("Transpose", node("MatMul", weights, value), perm=[0, 2, 1, 3])
+        context = node("Transpose", node("MatMul", weights, value), perm=[0, 2, 1, 3])
         node.give(
             node("Identity", going),
-            node("SequenceInsert", done, node("Reshape", mixed, np.array([-1, width]))),
+            node("SequenceInsert", done, node("Reshape", context, np.array([-1, width]))),
         )
 
         node.graph = node.model.graph
-        turns, nothing = node("SequenceLength", "groups"), node("SequenceEmpty", dtype=self._tensor_type)
+        turns, nothing = node("SequenceLength", "keys"), node("SequenceEmpty", dtype=self._tensor_type)
         return node("ConcatFromSequence", node("Loop", turns, np.True_, nothing, body=body), axis=0)
 
-    def _operand(self, values: str, steps: np.ndarray | None = None) -> _Operand:
-        """In int8, values with no `steps` are already counted in levels."""
+    def _operand(self, values: str, scales: np.ndarray | None = None) -> _Operand:
+        """In int8, values with no `scales` are already divided by theirs."""
         if not self._quantised:
             return _Operand(values)
         # The runtime's own quantisation by channel is a hundred times as slow as these two nodes.
-        levels = values if steps is None else self.node("Mul", values, self.number(1 / steps))
-        return _Operand(self.node("QuantizeLinear", levels, np.float32(1), np.uint8(_MIDDLE)), steps=steps)
+        levels = values if scales is None else self.node("Mul", values, self.number(1 / scales))
+        return _Operand(self.node("QuantizeLinear", levels, np.float32(1), np.uint8(_MIDDLE)), scales=scales)
 
     def _activated_operand(self, values: str) -> _Operand:
-        """Activations are too sparse and peaked for fixed steps, so each token gets its own."""
+        """Activations are too sparse and peaked for static scales, so each token gets its own."""
         if not self._quantised:
             return _Operand(values)
         node, columns, zero = self.node, np.array([1]), _ACTIVATION_ZERO
         peaks = node("ReduceMax", values, columns, keepdims=0)
-        steps = node(
+        scales = node(
             "Max", node("Mul", peaks, np.float32(1 / (255 - zero))), np.float32(_ACTIVATION_FLOOR / zero)
         )
         levels = node(
-            "QuantizeLinear", values, steps, node("Expand", np.uint8(zero), node("Shape", steps)), axis=0
+            "QuantizeLinear", values, scales, node("Expand", np.uint8(zero), node("Shape", scales)), axis=0
         )
-        return _Operand(levels, zero, token_steps=node("Unsqueeze", steps, columns))
+        return _Operand(levels, zero, token_scales=node("Unsqueeze", scales, columns))
 
     def _linear(self, operand: _Operand, linear: Linear) -> str:
         bias = None if linear.bias is None else self.number(linear.bias)
         if not self._quantised:
             product = self.node("MatMul", operand.values, self.number(linear.matrix.T))
-        elif operand.token_steps is None:
+        elif operand.token_scales is None:
             return self._integer_product(operand, linear.matrix, bias)
         else:
-            # The runtime would multiply a bias of its own by the tokens' steps.
+            # The runtime would multiply a bias of its own by the tokens' scales.
             product = self._integer_product(operand, linear.matrix, None)
         return product if bias is None else self.node("Add", product, bias)
 
     def _integer_product(self, operand: _Operand, matrix: np.ndarray, bias: np.ndarray | None) -> str:
-        weights = self.number(matrix if operand.steps is None else matrix * operand.steps).T
-        steps = np.maximum(np.abs(weights).max(axis=0) / self._largest_weight, 1e-12)
+        weights = self.number(matrix if operand.scales is None else matrix * operand.scales).T
+        scales = np.maximum(np.abs(weights).max(axis=0) / self._largest_weight, 1e-12)
         return self.node(
             "MatMulIntegerToFloat",
             operand.values,
-            np.rint(weights / steps).astype(np.int8),
-            operand.token_steps or np.float32(1),
-            steps,
+            np.rint(weights / scales).astype(np.int8),
+            operand.token_scales or np.float32(1),
+            scales,
             np.uint8(operand.zero),
             "",
             "" if bias is None else bias,
