@@ -5,7 +5,7 @@ import onnxruntime
 import pytest
 
 import samesay
-from samesay.encoders import engine, runtime, session
+from samesay.encoders import network, runtime, session
 
 LEFT = ["환불 되나요?", "The dog bit the man.", "river " * 200, "", "Gate 12 is open"]
 RIGHT = ["환불받고 싶어요", "The man bit the dog.", "a long river", "x", "Gate 21 is open"]
@@ -22,7 +22,7 @@ def gpu_trouble():
 @pytest.fixture(params=["on a GPU", "on the CPU in its place"])
 def gpu(request, monkeypatch):
     if request.param == "on the CPU in its place":
-        monkeypatch.setattr(engine, "require_gpu", lambda: None)
+        monkeypatch.setattr(network, "require_gpu", lambda: None)
         monkeypatch.setattr(session, "start_session", lambda graph, device: runtime.start_session(graph))
     elif trouble := gpu_trouble():
         pytest.skip(trouble)
@@ -57,7 +57,7 @@ def test_with_no_gpu_there_is_no_fallback(toy_folder):
 @pytest.mark.skipif(runtime._CUDA in onnxruntime.get_available_providers(), reason="needs the CPU build")
 @pytest.mark.filterwarnings("ignore:Specified provider")
 def test_the_runtimes_own_silent_fallback_is_caught(toy_folder, monkeypatch):
-    monkeypatch.setattr(engine, "require_gpu", lambda: None)
+    monkeypatch.setattr(network, "require_gpu", lambda: None)
     with pytest.raises(samesay.ModelError, match="CUDA"):
         samesay.load(toy_folder(), device="cuda")
 

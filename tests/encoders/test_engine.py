@@ -1,13 +1,17 @@
 """The engine against sentence-transformers and transformers."""
 
 import json
+import shutil
 
 import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
+from tokenizers import Tokenizer, normalizers
 
 import samesay
 from samesay.encoders import session
+from samesay.encoders.feeding import Feeder
+from samesay.meaning.loading import find_model
 
 TEXTS = [
     "the dog bit the man .",
@@ -46,6 +50,7 @@ FOLDERS = {
     "prompt": {"files": PROMPTED},
     "prompt not pooled": {"files": PROMPTED, **pooled("mean", "cls", "weightedmean", include_prompt=False)},
     "lower case": {"files": {"sentence_bert_config.json": {"max_seq_length": 16, "do_lower_case": True}}},
+    "truncated": {"files": {"config_sentence_transformers.json": {"truncate_dim": 12}}},
     "no declared window": {"files": {"sentence_bert_config.json": {}}},
 }
 
@@ -93,9 +98,82 @@ def test_plain_folder_with_prefixed_half_weights(toy_folder, dtype):
     np.testing.assert_allclose(samesay.load(folder, precision="fp32").encode(TEXTS), expected, atol=0.01)
 
 
-def test_the_real_encoder_matches_sentence_transformers(fast):
-    from samesay.meaning.loading import find_model
+def test_sharded_weights_run_and_are_saved(toy_folder, tmp_path):
+    from transformers import AutoModel
 
+    folder = toy_folder()
+    expected = samesay.load(folder).encode(TEXTS)
+    model = AutoModel.from_pretrained(folder)
+    model.save_pretrained(tmp_path / "shards", max_shard_size="30KB")
+    (folder / "model.safetensors").unlink()
+    shutil.copytree(tmp_path / "shards", folder, dirs_exist_ok=True)
+    first, *others = sorted(folder.glob("model-*.safetensors"))
+    assert others
+    find_model(str(folder)).save(tmp_path / "saved")
+    for place in (folder, tmp_path / "saved"):
+        np.testing.assert_array_equal(samesay.load(place).encode(TEXTS), expected)
+    first.unlink()
+    with pytest.raises(samesay.ModelError, match=f"has no {first.name}"):
+        samesay.load(folder)
+
+
+@pytest.mark.parametrize("tokenizer_class", ["BertTokenizer", "PreTrainedTokenizerFast"])
+@pytest.mark.parametrize("lower_case", [True, False])
+def test_the_tokenizers_two_files_disagree_on_case(toy_folder, tokenizer_class, lower_case):
+    settings = {"tokenizer_class": tokenizer_class, "do_lower_case": lower_case, "pad_token": "[PAD]"}
+    folder = toy_folder(files={"tokenizer_config.json": settings})
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.normalizer = normalizers.BertNormalizer(lowercase=not lower_case)
+    tokenizer.save(str(folder / "tokenizer.json"))
+    np.testing.assert_allclose(
+        samesay.load(folder, precision="fp32").encode(TEXTS), peer_vectors(folder), atol=1e-5
+    )
+
+
+@pytest.mark.parametrize("passage", ["document", "passage"])
+def test_queries_and_passages_get_their_prompts(toy_folder, passage):
+    from sentence_transformers import SentenceTransformer
+
+    prompts = {"query": "query : ", passage: "river bank : "}
+    folder = toy_folder(files={"config_sentence_transformers.json": {"prompts": prompts}})
+    model, peer = samesay.load(folder, precision="fp32"), SentenceTransformer(str(folder), device="cpu")
+    for role, prompt in {"query": prompts["query"], "passage": prompts[passage], None: ""}.items():
+        expected = peer.encode(TEXTS, prompt=prompt, normalize_embeddings=True)
+        np.testing.assert_allclose(model.encode(TEXTS, role=role), expected, atol=1e-5)
+
+    relevance = model.relevance("a dog", TEXTS)
+    assert not np.allclose(relevance, samesay.load(toy_folder(), precision="fp32").relevance("a dog", TEXTS))
+    hits = samesay.Index.build(answers=TEXTS, model=model).search("a dog", k=len(TEXTS))
+    np.testing.assert_allclose([hit.score for hit in hits], np.sort(relevance)[::-1], atol=1e-6)
+
+
+def test_a_folder_with_no_modules_may_declare_prompts(toy_folder):
+    folder = toy_folder(files={"config_sentence_transformers.json": {"prompts": {"query": "query : "}}})
+    (folder / "modules.json").unlink()
+    model = samesay.load(folder)
+    np.testing.assert_array_equal(model.encode("a dog", role="query"), model.encode("query : a dog"))
+    np.testing.assert_array_equal(model.encode("a dog", role="passage"), model.encode("a dog"))
+
+
+def test_a_long_window_attends_in_runs_to_all_of_its_tokens(toy_folder):
+    from transformers import AutoConfig, AutoModel
+
+    folder = toy_folder(window=8192)
+    config = AutoConfig.from_pretrained(folder, max_position_embeddings=8192, initializer_range=0.3)
+    AutoModel.from_config(config).save_pretrained(folder)
+    random = np.random.default_rng(0)
+    texts = [" ".join(random.choice(["the", "dog", "bit", "man"], size)) for size in (3, 700, 700, 1100)]
+    np.testing.assert_allclose(
+        samesay.load(folder, precision="fp32").encode(texts), peer_vectors(folder, texts), atol=1e-5
+    )
+    feed = Feeder(find_model(str(folder)).spec)([np.zeros((2, 8192), np.int64)])
+    weights = [
+        queries.size * keys.shape[2] for queries, keys in zip(feed["queries"], feed["keys"], strict=True)
+    ]
+    assert max(weights) <= config.num_attention_heads * 8192 * 128
+
+
+def test_the_real_encoder_matches_sentence_transformers(fast):
     texts = ["김밥 두 줄 주세요", "How do I reset my PIN?", "Ｆｕｌｌ-width ① and 🍕", "river " * 50]
     expected = peer_vectors(find_model("fast").spec.weights.parent, texts)
     np.testing.assert_allclose(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from samesay.encoders.spec import EncoderSpec
+from samesay.encoders.spec import NetworkSpec
 from samesay.encoders.weights import Weights
 
 
@@ -10,13 +10,13 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.sqrt(np.einsum("...i,...i", vectors, vectors)), 1e-12)[..., None]
 
 
-def unpooled(spec: EncoderSpec, opening: int) -> int:
+def unpooled(spec: NetworkSpec, opening: int) -> int:
     """How many of a window's first tokens are left out. An opening of one token has no prompt."""
     return opening if opening > 1 and not spec.pool_prompt else 0
 
 
 class Pooler:
-    def __init__(self, spec: EncoderSpec) -> None:
+    def __init__(self, spec: NetworkSpec) -> None:
         self._spec = spec
         self._layers = [Weights(dense.weights) if dense else None for dense in spec.after_pooling]
         self.width: int = self(np.ones((1, 1, spec.width), np.float32), 0).shape[1]

@@ -21,13 +21,14 @@ _FAILURES = (EPFail, Fail, RuntimeError, RuntimeException)
 _MOST_SESSIONS, _SHARED_RUNS_BEFORE_ANOTHER = 8, 4
 
 
-def start_session(graph: Path | bytes, device: str = "cpu") -> InferenceSession:
+def start_session(graph: Path | bytes, device: str = "cpu", optimise: bool = False) -> InferenceSession:
     options = SessionOptions()
     # Each thread runs batches of its own, which is quicker than sharing out every operation.
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
-    # The graph is written as it should run; the runtime's fusions are slower on a CPU.
-    options.graph_optimization_level = GraphOptimizationLevel.ORT_DISABLE_ALL
+    # Our own graph is written as it should run; the runtime's fusions would slow it on a CPU.
+    if not optimise:
+        options.graph_optimization_level = GraphOptimizationLevel.ORT_DISABLE_ALL
     if device == "cuda":
         return _start_on_gpu(graph, options)
     return InferenceSession(graph, options, providers=["CPUExecutionProvider"], enable_fallback=False)

@@ -134,6 +134,8 @@ def _read_tokenizer(spec: Vocabulary) -> Tokenizer:
     tokenizer.no_truncation()
     tokenizer.no_padding()
     tokenizer.encode_special_tokens = True
+    if spec.bert_lower_case is not None and isinstance(tokenizer.normalizer, normalizers.BertNormalizer):
+        tokenizer.normalizer.lowercase = spec.bert_lower_case
     if spec.lower_case:
         steps = [normalizers.Lowercase(), *([tokenizer.normalizer] if tokenizer.normalizer else [])]
         tokenizer.normalizer = normalizers.Sequence(steps)

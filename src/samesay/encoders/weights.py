@@ -1,5 +1,6 @@
 """An encoder's weights, by name, whatever prefix and number type they were saved with."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from samesay.storage.folders import reading
 
 WORD_EMBEDDINGS = "embeddings.word_embeddings.weight"
 SCALES = ".row_scales"
+SHARD_INDEX = "model.safetensors.index.json"
 
 
 def as_bytes(name: str, matrix: np.ndarray) -> dict[str, np.ndarray]:
@@ -18,10 +20,19 @@ def as_bytes(name: str, matrix: np.ndarray) -> dict[str, np.ndarray]:
     return {name: np.rint(matrix / scales[:, None]).astype(np.int8), name + SCALES: scales.astype(np.float32)}
 
 
+def shard_names(index: Path) -> list[str]:
+    with reading(index):
+        return sorted(set(json.loads(index.read_bytes())["weight_map"].values()))
+
+
 class Weights:
     def __init__(self, path: Path) -> None:
-        with reading(path):
-            arrays = map_arrays(path)
+        """`path` is a safetensors file, or the index of some shards."""
+        shards = [path.parent / name for name in shard_names(path)] if path.name == SHARD_INDEX else [path]
+        arrays: dict[str, np.ndarray] = {}
+        for shard in shards:
+            with reading(shard):
+                arrays |= map_arrays(shard)
         prefix = next(
             (name.removesuffix(WORD_EMBEDDINGS) for name in arrays if name.endswith(WORD_EMBEDDINGS)), ""
         )

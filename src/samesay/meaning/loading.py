@@ -4,6 +4,7 @@ from pathlib import Path
 
 from samesay.encoders.adapter import Adapter
 from samesay.encoders.arithmetic import Arithmetic
+from samesay.encoders.exported.spec import ExportSpec
 from samesay.encoders.plan import GraphPlan
 from samesay.encoders.source import FolderSource, HubSource
 from samesay.encoders.table import Table, TableSpec
@@ -53,8 +54,14 @@ def _reader(model: MeaningModel, arithmetic: Arithmetic, threads: int | None, pa
             raise InputError("The method 'paper' needs a transformer's layers, and this model is a table.")
         return Reader(Table(model.spec, threads), model.folds)
 
-    from samesay.encoders.engine import Engine  # A table starts sooner without the runtime.
+    # A table starts sooner without the runtime.
+    from samesay.encoders.engine import Engine
+    from samesay.encoders.exported.running import Export
 
+    if isinstance(model.spec, ExportSpec):
+        if paper:
+            raise InputError("The method 'paper' needs every layer's states, and an export gives the last.")
+        return Reader(Export(model.spec, arithmetic.device, threads), model.folds)
     if paper:
         plan = GraphPlan(model.spec, Adapter({}), arithmetic, mean_of_layers=True)
         # An encoder from the hub is untouched without its adapter. Our own has only ever read folded text.

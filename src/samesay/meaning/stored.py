@@ -10,8 +10,9 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from samesay.encoders.adapter import Adapter
+from samesay.encoders.exported.spec import ExportSpec, read_spec_or_export
 from samesay.encoders.source import FolderSource, HubSource, Source
-from samesay.encoders.spec import EncoderSpec, read_spec
+from samesay.encoders.spec import EncoderSpec
 from samesay.encoders.table import TABLE_FILE, TableSpec, read_table_spec
 from samesay.encoders.weights import Weights
 from samesay.meaning.features import FEATURES, PENALTIES
@@ -35,7 +36,7 @@ SHIPPED_NAMES = ("instant", "fast", "accurate")
 class MeaningModel:
     """An encoder, with all that was fitted on top of it."""
 
-    spec: EncoderSpec | TableSpec
+    spec: EncoderSpec | ExportSpec | TableSpec
     adapter: Adapter
     head: Head
     paper_alpha: float = EVEN_ALPHA
@@ -50,7 +51,7 @@ class MeaningModel:
 
     @classmethod
     def unfitted(cls, source: Source) -> "MeaningModel":
-        return cls(read_spec(source), Adapter({}), Head.plain(EVEN_ALPHA))
+        return cls(read_spec_or_export(source), Adapter({}), Head.plain(EVEN_ALPHA))
 
     @classmethod
     def open(cls, folder: Path) -> "MeaningModel":
@@ -61,12 +62,12 @@ class MeaningModel:
         saved.verify()
         details = saved.details if saved.format > 1 else _from_format_1(saved.details)
         adapter, inside = Adapter(load_file(saved.content / "adapter.safetensors")), saved.content / "encoder"
-        spec: EncoderSpec | TableSpec
+        spec: EncoderSpec | ExportSpec | TableSpec
         if (inside / TABLE_FILE).is_file():
             spec = read_table_spec(FolderSource(inside))
         else:
             hub = details.get("hub")
-            spec = read_spec(
+            spec = read_spec_or_export(
                 HubSource(field(hub, "repository", str), field(hub, "revision", str))
                 if hub
                 else FolderSource(inside)
@@ -146,7 +147,10 @@ def _head(values: dict[str, Any]) -> Head:
     return head
 
 
-def _check_adapter(adapter: Adapter, spec: EncoderSpec) -> None:
+def _check_adapter(adapter: Adapter, spec: EncoderSpec | ExportSpec) -> None:
+    if isinstance(spec, ExportSpec):
+        require(not adapter.arrays, "it has an adapter, which an ONNX export cannot take")
+        return
     require_finite(adapter.arrays)
     shapes, weights = {name: array.shape for name, array in adapter.arrays.items()}, Weights(spec.weights)
     for name, array in adapter.arrays.items():

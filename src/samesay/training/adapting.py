@@ -9,6 +9,7 @@ import torch
 from torch.nn.functional import embedding, embedding_bag
 
 from samesay.encoders.adapter import Adapter
+from samesay.encoders.exported.spec import ExportSpec
 from samesay.encoders.pooling import unpooled
 from samesay.encoders.source import FolderSource
 from samesay.encoders.spec import EncoderSpec, read_spec
@@ -35,6 +36,11 @@ def learner_for(
     """Continue training `model`. `sample` shapes a readout where it has none; no `rank` frees all weights."""
     if isinstance(model.spec, TableSpec):
         return TableLearner(model.spec, model.folds)
+    if isinstance(model.spec, ExportSpec):
+        raise ModelError(
+            f"{model.spec.source} runs from an ONNX export, whose weights cannot be trained. "
+            "Fit its head alone, with --head-only."
+        )
     return AdaptedEncoder(model.spec, model.adapter, sample, seed, model.folds, rank)
 
 

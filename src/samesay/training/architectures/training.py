@@ -7,6 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from samesay.encoders.spec import EncoderSpec
 from samesay.errors import InputError
 from samesay.files.sources import TextFile, open_bytes, unpacking
 from samesay.meaning.loading import find_model
@@ -60,7 +61,10 @@ def train_architecture(
         stack.enter_context(torch_threads(threads))
         fitting: Callable[..., NetworkHybrid]
         if architecture == CROSS_ENCODER:
-            fitting = partial(fit_cross_encoder, find_model(encoder or "accurate").spec, threads=threads)
+            spec = find_model(encoder or "accurate").spec
+            if not isinstance(spec, EncoderSpec):
+                raise InputError(f"A cross-encoder needs a transformer's safetensors, which {encoder} lacks.")
+            fitting = partial(fit_cross_encoder, spec, threads=threads)
         else:
             vectors = _word_vectors(texts_of(train), corpus, seed, checkpoint, threads, stage)
             fitting = partial(fit_siamese, architecture, stack.enter_context(vectors))
