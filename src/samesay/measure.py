@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Any, Literal, overload
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -276,6 +277,11 @@ class Measure(ABC):
         counts = [len(word_spans(text)) for text in check_texts(texts)]
         (progress or ignore_progress)(len(counts))
         return counts
+
+    def tokenize(self, text: str) -> list[tuple[int, int, int]]:
+        """The number, start and end of each token of `text`. A word, having no number, gets its checksum."""
+        text = check_text(text)
+        return [(crc32(text[start:end].encode()), start, end) for start, end in word_spans(text)]
 
     def explain(self, left: str, right: str) -> Explanation:
         """The score of one pair, with the terms and the words that made it."""

@@ -10,6 +10,7 @@ from samesay.language.reading import read
 from samesay.language.spacing import respace
 from samesay.language.typos import find_typos
 from samesay.language.words import DATE, MOOD, NEGATION, NUMBER, TENSE, Reading
+from samesay.parallel import checkpoint
 from samesay.spans import Difference, Side, Span, tracer
 from samesay.text import check_text, normalise
 
@@ -93,6 +94,7 @@ def _readings(left: str, right: str) -> Iterator[tuple[_Text, _Text]]:
     """The texts with their typos mended from each other: as they are spaced, and then spaced alike."""
     if left.lower() == right.lower():
         return
+    checkpoint()
     typos = find_typos(left, right)
     (ours, our_sources), (theirs, their_sources) = (
         _mended(text, [typo[1:] for typo in typos if typo[0] == side])

@@ -27,6 +27,7 @@ from samesay.language.words import (
     Reading,
     Word,
 )
+from samesay.parallel import checkpoint
 
 # An amount is masked before the rest is read: its first character by one code, and the others by another.
 _SLOT, _MASK = "\1", "\0"
@@ -74,6 +75,7 @@ def read(text: str) -> Reading:
         [at for at, word in enumerate(words, 1) if word.kind == STOP] if flags & _HAS_STOP else [len(words)]
     )
     for stop in stops:
+        checkpoint()
         if flags & _HAS_HANGUL:
             korean.read_grammar(reading, start, stop)
         if flags & _HAS_PAST_FORM or not flags & _HAS_HANGUL:

@@ -13,6 +13,7 @@ from rapidfuzz.distance import OSA, Indel
 from samesay.language.english.vocabulary import forms, is_small_word
 from samesay.language.korean.stems import Unit, likeliest
 from samesay.language.tables import read_table
+from samesay.parallel import checkpoint
 
 Correction = tuple[int, int, int, str]
 """Which of the two texts, the start and end of its typo, and the other text's spelling."""
@@ -35,6 +36,7 @@ def find_typos(left: str, right: str) -> list[Correction]:
     ours, theirs = ([piece[0].lower() for piece in side] for side in pieces)
     found: dict[tuple[int, int], Correction] = {}
     for a, b in _replacements(ours, theirs):
+        checkpoint()
         if ours[a].isascii() and theirs[b].isascii():
             wrong = _english_typo(pieces[0][a], pieces[1][b])
         else:

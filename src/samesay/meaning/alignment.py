@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from samesay.parallel import checkpoint
 from samesay.prepared import Ragged
 
 # Pairs are padded to multiples of this, and those of one shape are multiplied in one call.
@@ -90,6 +91,7 @@ class _Block:
     def match(self, other: "_Block") -> None:
         step = max(_CELLS_AT_ONCE // other.places.shape[1], _LEAST_ROWS_AT_ONCE)
         for start in range(0, self.places.shape[1], step):
+            checkpoint()
             band = np.s_[:, start : start + step]
             products = self.vectors[band] @ other.vectors.transpose(0, 2, 1)
             products *= other.inverse[:, None]

@@ -11,7 +11,7 @@ from samesay.meaning import order
 from samesay.meaning.alignment import Side, align, cosines
 from samesay.meaning.anchors import Words, find_anchors
 from samesay.meaning.order import few, order_features
-from samesay.parallel import map_threads
+from samesay.parallel import checkpoint, map_threads
 from samesay.prepared import Prepared, Ragged
 
 # Saved heads know features by their place, so new ones go last.
@@ -97,6 +97,7 @@ def directed_features(
 
 def anchor_words(ours: Words, theirs: Words) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The anchored pieces of both sides, and which of those anchors join words of one stem."""
+    checkpoint()
     here, there = find_anchors(ours, theirs)
     return here, there, ours.tags[here] >> STEM_SHIFT == theirs.tags[there] >> STEM_SHIFT
 

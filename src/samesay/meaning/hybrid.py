@@ -15,7 +15,7 @@ from samesay.meaning.reading import Reader
 from samesay.measure import Evidence, Measure, Progress, Role, Thresholds, check_aligned, ignore_progress
 from samesay.parallel import runs_within
 from samesay.prepared import Prepared
-from samesay.text import check_text, check_texts, distinct_texts, normalise
+from samesay.text import check_text, check_texts, distinct_texts, normalise, source_spans
 
 # Enough texts of each length to fill the batches, and few enough that their token vectors stay small.
 _CHARACTERS_AT_ONCE = 250_000
@@ -65,6 +65,12 @@ class Hybrid(Measure):
             counts += self.reader.encoder.splitter.split(read).ids.lengths.tolist()
             (progress or ignore_progress)(len(chunk))
         return counts
+
+    def tokenize(self, text: str) -> list[tuple[int, int, int]]:
+        normal, sources = normalise(check_text(text)), source_spans(text)
+        ids = self.reader.encoder.splitter.split(self.reader.as_read([normal])).ids.values.tolist()
+        spans = zip(ids, self._spans(normal), strict=True)
+        return [(number, sources[start][0], sources[end - 1][1]) for number, (start, end) in spans]
 
     def keys(self, prepared: Prepared) -> np.ndarray:
         return unit(prepared.fixed["sentence"].astype(np.float32))

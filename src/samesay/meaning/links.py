@@ -12,6 +12,7 @@ from samesay.language.reading import find_negations
 from samesay.meaning.alignment import align
 from samesay.meaning.features import anchor_words, words_of
 from samesay.measure import Match
+from samesay.parallel import checkpoint
 from samesay.prepared import Prepared
 from samesay.text import word_spans
 
@@ -41,6 +42,7 @@ def link_words(
 
     # Each piece votes for the word that holds its best match. The same word comes first wherever it went,
     # so that the links cross as the word-order penalty saw them.
+    checkpoint()
     votes: dict[tuple[int, int], float] = defaultdict(float)
     for ours, theirs, vote in zip(owners.tolist(), owners[partner].tolist(), shares * best, strict=True):
         votes[min(ours, theirs), max(ours, theirs)] += vote
@@ -57,6 +59,7 @@ def link_words(
     # Words pair off one to one before any joins its neighbour's link.
     ranked = sorted(votes.items(), key=lambda entry: -entry[1])
     for joining, ((ours, theirs), vote) in product((False, True), ranked):
+        checkpoint()
         if {ours, theirs} & telling or (partners[ours] and partners[theirs]):
             continue
         score = float(np.clip(vectors[ours] @ vectors[theirs], 0, 1))

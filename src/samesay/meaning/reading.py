@@ -15,6 +15,7 @@ from samesay.meaning.folding import fold
 from samesay.meaning.lexical import lexical_vectors
 from samesay.meaning.tags import word_tags
 from samesay.measure import Progress, ignore_progress
+from samesay.parallel import checkpoint
 from samesay.prepared import Prepared, Ragged
 
 VERSION = 2
@@ -47,6 +48,7 @@ class Reader:
 
     def prepare(self, texts: Sequence[str], prompt: str | None, progress: Progress) -> Prepared:
         texts = self.as_read(texts)
+        checkpoint()
         split = self.encoder.splitter.split(texts, prompt)
         encoded, offsets = self.encoder.encode(split.ids, split.opening, progress), split.ids.offsets
         tokens = _as_bytes(encoded.tokens) if self.compact else encoded.tokens
@@ -56,6 +58,7 @@ class Reader:
         lengths = split.ids.lengths
         heaviest = np.maximum.reduceat(encoded.weights, offsets[:-1][lengths > 0])
         weights = np.rint(encoded.weights / np.repeat(heaviest, lengths[lengths > 0]) * 255).astype(np.uint8)
+        checkpoint()
         spelt = [text.encode() for text in texts]
         return Prepared(
             {

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -11,6 +10,7 @@ import numpy as np
 from samesay.errors import InputError
 from samesay.measure import Progress, ignore_progress
 from samesay.models import ModelLike
+from samesay.parallel import unlocked_cached_property
 from samesay.prepared import Ragged
 from samesay.tabular import Tabular
 from samesay.tasks.boilerplate import Boilerplate
@@ -58,7 +58,7 @@ class Clustering(Tabular):
 
     boilerplate: Boilerplate = field(default=NO_BOILERPLATE, repr=False)
 
-    @cached_property
+    @unlocked_cached_property
     def keywords(self) -> list[list[str]]:
         """For each cluster, the words that set it apart, best first. The outliers have none."""
         groups = self.members[: -1 if self.outliers else None]

@@ -11,7 +11,7 @@ import numpy as np
 from samesay.errors import InputError, ModelError
 from samesay.measure import Measure, Progress, Role, fingerprint, ignore_progress
 from samesay.models import DEFAULT_MODEL, ModelLike, resolve
-from samesay.parallel import Item, Result, map_threads, thread_count
+from samesay.parallel import Item, Result, map_threads, thread_count, unlocked_cached_property
 from samesay.prepared import Prepared, Ragged
 from samesay.tasks.boilerplate import Boilerplate
 from samesay.text import check_texts, distinct_texts
@@ -132,7 +132,7 @@ class Collection:
         """Whether each entry is the empty text."""
         return self.prepared.fixed["fingerprint"] == 0
 
-    @cached_property
+    @unlocked_cached_property
     def keys(self) -> np.ndarray:
         """The model's key for each entry, in bytes. Their dot products are exact on any machine."""
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samesay.parallel import runs_within
+from samesay.parallel import checkpoint, runs_within
 from samesay.prepared import Ragged
 
 _SIZES = (2, 4)
@@ -72,6 +72,7 @@ def sharing_rare_terms(left: TermVectors, right: TermVectors, count: int) -> tup
     postings = Ragged.from_lengths(ranked.astype(np.int32), holders)
     rows, columns = [], []
     for start in range(0, len(left.terms), 4 * _ROWS_AT_ONCE):
+        checkpoint()
         owners, terms, weights = left.take(np.arange(start, min(start + 4 * _ROWS_AT_ONCE, len(left.terms))))
         order = np.argsort((owners << 32) + holders[terms], kind="stable")
         owners, terms, weights = owners[order], terms[order], weights[order]

@@ -8,6 +8,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from samesay.parallel import checkpoint
+
 _SWEEPS = 12
 
 
@@ -87,6 +89,7 @@ def refine(graph: Graph, labels: np.ndarray) -> np.ndarray:
     sources, targets = np.concatenate([graph.lows, graph.highs]), np.concatenate([graph.highs, graph.lows])
     weights = np.tile(graph.weights, 2)
     for sweep in range(_SWEEPS):
+        checkpoint()
         within = labels[graph.lows] == labels[graph.highs]
         inside = 2 * np.bincount(labels[graph.lows], graph.weights * within, groups)
         volumes = np.bincount(labels, degrees, groups)

@@ -5,6 +5,8 @@ from typing import Self
 
 import numpy as np
 
+from samesay.parallel import checkpoint
+
 _L2, _STEPS = 0.03, 40
 
 
@@ -30,6 +32,7 @@ class SoftmaxRegression:
         inverse = np.linalg.inv(bound.astype(np.float64)).astype(np.float32)
         weights = ahead = np.zeros((inputs.shape[1], class_count), np.float32)
         for step in range(_STEPS):
+            checkpoint()
             errors = softmax(inputs @ ahead)
             errors[np.arange(len(classes)), classes] -= 1
             before, weights = weights, ahead - inverse @ (inputs.T @ errors + _L2 * ahead)
