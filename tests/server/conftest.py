@@ -10,6 +10,7 @@ import pytest
 
 from samesay.errors import InputError
 from samesay.measure import Evidence, Measure, Thresholds
+from samesay.parallel import checkpoint
 from samesay.prepared import Prepared
 from samesay.server import Access, Service, create_app
 from samesay.server.listening import bind, make_server, url_of
@@ -35,8 +36,11 @@ class Toy(Measure):
         for row, text in enumerate(texts):
             if text == "hold":
                 self.holding.set()
-                while not self.release.wait(0.01):
-                    progress(0)
+                try:
+                    while not self.release.wait(0.01):
+                        checkpoint()
+                finally:
+                    self.holding.clear()
             if text == "refuse":
                 raise InputError("The toy refuses.")
             if text.startswith("crash"):
@@ -56,7 +60,8 @@ class Toy(Measure):
     def keys(self, prepared):
         return prepared.fixed["unit"]
 
-    def encode(self, texts, progress=None):
+    def encode(self, texts, progress=None, role=None):
+        self.role = role
         return self.keys(self.prepare(texts, progress))
 
 

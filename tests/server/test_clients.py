@@ -1,6 +1,7 @@
 """Other services' own clients, with nothing changed but the URL."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 import cohere
@@ -52,25 +53,34 @@ def test_openai_errors(real, options, error, message):
 
 
 def test_cohere(real, fast):
-    scores = fast.matrix([QUERY], TEXTS)[0].tolist()
+    scores = fast.relevance(QUERY, TEXTS).tolist()
     expected = sorted(enumerate(scores), key=lambda entry: -entry[1])[:2]
     client = cohere.ClientV2(api_key="unused", base_url=real.url)
     for version in (client, cohere.Client(api_key="unused", base_url=real.url)):
         answer = version.rerank(model="rerank-v3.5", query=QUERY, documents=TEXTS, top_n=2)
         assert [(result.index, result.relevance_score) for result in answer.results] == expected
+        assert answer.meta.billed_units.search_units == 1
     with pytest.raises(cohere.BadRequestError) as caught:
         client.rerank(model="rerank-v3.5", query=QUERY, documents=[])
     assert caught.value.body == {"message": "`documents` is empty."}
 
 
+def test_cohere_ranks_the_fields_that_it_is_told_to(shared):
+    documents = [{"title": "blue sky", "text": "red car"}, {"title": "red car", "text": "blue sky", "id": 7}]
+    rerank = partial(cohere.Client(api_key="unused", base_url=shared.url).rerank, query="red car")
+    assert rerank(documents=documents).results[0].index == 0
+    best = rerank(documents=documents, rank_fields=["title"], return_documents=True).results[0]
+    assert (best.index, best.relevance_score, best.document.id) == (1, 1, 7)
+
+
 def test_huggingface_hub(real, fast):
     client = InferenceClient(real.url, token="unused")
     assert np.array_equal(client.feature_extraction(TEXTS, normalize=True, truncate=True), fast.encode(TEXTS))
-    assert client.feature_extraction(QUERY).shape == (1, 384)
+    assert client.feature_extraction(QUERY).shape == (1, len(fast.encode(QUERY)))
     assert client.sentence_similarity(QUERY, TEXTS) == fast.matrix([QUERY], TEXTS)[0].tolist()
     endpoint = InferenceClient(real.url, provider="hf-inference", token="unused")
     assert endpoint.health_check()
-    assert endpoint.get_endpoint_info()["model_type"] == {"embedding": {"pooling": "mean"}}
+    assert endpoint.get_endpoint_info()["model_type"] == {"embedding": {"pooling": fast.pooling}}
     with pytest.raises(BadRequestError, match="`inputs` is empty"):
         client.feature_extraction("")
 

@@ -32,7 +32,9 @@ def test_serve_answers_logs_no_text_and_stops_cleanly(tmp_path):
     assert url.startswith("http://127.0.0.1:")
     assert (found["index"], found["hits"][0]["text"]) == ("faq", "Where is the bank?")
     assert process.returncode == 0
-    assert log.splitlines()[1:] == [f"Serving structure at {url} (API reference: {url}/docs). Ctrl+C stops."]
+    assert log.splitlines()[1:] == [
+        f"Serving structure, instant at {url} (API reference: {url}/docs). Ctrl+C stops."
+    ]
 
 
 def test_serve_refuses_an_open_address_without_a_key(capsys, monkeypatch):

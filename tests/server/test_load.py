@@ -9,7 +9,7 @@ import pytest
 
 import samesay
 from samesay.server import limits
-from samesay.server.batching import LONG_JOBS_AT_ONCE, SMALL_REQUEST
+from samesay.server.jobs import PLACES, SMALL_REQUEST
 
 QUEUED = "samesay_queued_requests"
 
@@ -140,18 +140,18 @@ def test_a_stalled_sender_takes_no_place_and_is_timed_out(start, monkeypatch):
 def test_work_stops_when_its_client_leaves(start, toy, hold, wait_until):
     client = start()
     # More than run at once, so the last request can only be answered if these were stopped.
-    for _ in range(LONG_JOBS_AT_ONCE + 1):
-        toy.holding.clear()
+    for _ in range(PLACES[SMALL_REQUEST] + 1):
         with raw_request(client, "/v1/dedupe", json.dumps({"texts": ["hold"]})):
             wait_until(toy.holding.is_set)
+        wait_until(lambda: not toy.holding.is_set())
     assert client.post("/v1/dedupe", json={"texts": ["a", "a"]}).json()["kept"] == [0]
     wait_until(
         lambda: (
-            client.metric("samesay_requests_total", route="/v1/dedupe", status="499") == LONG_JOBS_AT_ONCE + 1
+            client.metric("samesay_requests_total", route="/v1/dedupe", status="499")
+            == PLACES[SMALL_REQUEST] + 1
         )
     )
 
-    toy.holding.clear()
     hold(client)
     with raw_request(client, "/v1/score", json.dumps({"left": "never", "right": "run"})):
         wait_until(lambda: client.metric(QUEUED) == 2)
@@ -159,6 +159,43 @@ def test_work_stops_when_its_client_leaves(start, toy, hold, wait_until):
     toy.release.set()
     assert client.post("/v1/score", json={"left": "a", "right": "a"}).status_code == 200
     assert not any("never" in texts for texts in toy.calls)
+
+
+LONG = "word " * 1_000
+HELD_AT_LENGTH = {
+    "/v1/score": {"left": "hold", "right": LONG},
+    "/v1/explain": {"left": "hold", "right": LONG},
+    "/v1/search": {"query": ["hold", LONG]},
+    "/v1/evaluate": {"queries": ["hold"], "expected": ["word"]},
+    "/v1/dedupe": {"texts": ["hold"]},
+    "/v1/cluster": {"texts": ["hold"]},
+    "/v1/classify": {"texts": ["hold"], "examples": ["a"], "labels": ["a"]},
+    "/v1/match": {"left": ["hold"], "right": ["a"]},
+    "/v1/compare": {"left": "hold", "right": "a"},
+    "/v1/embeddings": {"input": ["hold", LONG]},
+    "/similarity": {"inputs": {"source_sentence": "hold", "sentences": [LONG]}},
+    "/rerank": {"query": "hold", "texts": [LONG]},
+    "/v2/rerank": {"query": "hold", "documents": [LONG]},
+    "/page/compare": {"left": "hold", "right": LONG},
+}
+
+
+def test_abandoned_work_stops_on_every_route(start, toy, wait_until):
+    client = start(indexes={"faq": samesay.Index.build(["word"], toy)})
+    for path, body in HELD_AT_LENGTH.items():
+        with raw_request(client, path, json.dumps(body)):
+            wait_until(toy.holding.is_set)
+        wait_until(lambda: not toy.holding.is_set())
+
+
+def test_small_requests_are_answered_while_every_place_for_large_jobs_is_taken(start, toy, send, wait_until):
+    client, count = start(), PLACES[2_000_000] + 1
+    large = [send(client, "/v1/score", **HELD_AT_LENGTH["/v1/score"]) for _ in range(count)]
+    wait_until(lambda: client.metric(QUEUED) == count and len(toy.calls) == count - 1)
+    body = {"texts": ["red"], "examples": ["red car", "sky"], "labels": ["car", "sky"]}
+    assert client.post("/v1/classify", json=body).json()["predictions"][0]["label"] == "car"
+    assert client.post("/page/compare", json={"left": "a", "right": "a"}).json()["score"] == 1
+    assert not any(job.done() for job in large)
 
 
 def test_stopping_finishes_the_work_in_hand(start, toy, send, hold, wait_until):

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -5,6 +7,7 @@ from hypothesis import strategies as st
 
 import samesay
 from samesay.server import limits
+from samesay.text import check_text
 
 TEXTS = ["red apple pie", "blue sky", "red apple pie", "apple pie red", "the blue sky", ""]
 
@@ -25,7 +28,7 @@ def test_explain_gives_what_the_library_gives(real, fast):
 def test_a_request_can_name_any_served_model(real):
     pair = {"left": "Where is the bank?", "right": "Where is my dog?"}
     names = [model["id"] for model in real.get("/v1/models").json()["data"]]
-    assert names == ["fast", "structure", "blend"]
+    assert names == ["fast", "instant", "structure", "blend"]
     for name in names:
         answer = real.post("/v1/score", json=pair | {"model": name}).json()
         assert answer == {"model": name, "score": samesay.score(**pair, model=name)}
@@ -57,6 +60,60 @@ def test_search_reaches_only_the_indexes_named_at_start_up(start, shared, toy, t
     assert "--index" in shared.post("/v1/search", json={"query": "a"}).json()["detail"]
 
 
+def test_search_takes_answers_a_threshold_and_a_filter(start, toy):
+    index = samesay.Index.build(
+        ["how to pay", "how to pay", "where is it"],
+        toy,
+        answers=["by card", "by kakaopay", "on its way"],
+        records=[{"shop": "Seoul"}, {"shop": "Busan"}, {"shop": "Seoul"}],
+    )
+    client = start(indexes={"faq": index})
+
+    def search(query, **options):
+        return client.post("/v1/search", json={"query": query, **options}).json()
+
+    (hit,) = search("kakaopay", threshold=0.5)["hits"]
+    assert (hit["position"], hit["answer"], hit["matched"]) == (1, "by kakaopay", "answer")
+    assert search("kakaopay", threshold=0.5, where={"shop": "Seoul"})["hits"] == []
+    assert [hit["position"] for hit in search("how to pay", where={"shop": ["Seoul"]})["hits"]] == [0, 2]
+    assert "Its records have: shop" in search("pay", where={"city": "Seoul"})["detail"]
+    graded = {"queries": ["where is it", "kakaopay", "hello"], "expected": [2, 0, None]}
+    assert (
+        client.post("/v1/evaluate", json=graded).json() == samesay.evaluate_index(index, **graded).to_dict()
+    )
+
+
+def test_differences_are_given_in_plain_words(shared):
+    pair = {"left": "It costs 30 dollars", "right": "It costs 80 dollars"}
+    (difference,) = shared.post("/v1/differences", json=pair).json()["differences"]
+    assert (difference["kind"], difference["right"]["text"]) == ("number", "80 dollars")
+    assert difference["reason"] == "The amounts differ: 30 dollars, 80 dollars"
+    assert shared.post("/v1/explain", json=pair).json()["differences"] == [difference]
+
+
+def test_match_and_compare_give_what_the_library_gives(shared, toy):
+    left = [{"name": "acme kettle k20", "size": 2}, {"name": "red lamp", "size": None}]
+    tables = {"left": left, "right": [{"item": "blue sky"}, {"item": "acme k20 kettle 2"}]}
+    tables |= {"on": ["name", "size"], "right_on": "item"}
+    matched = shared.post("/v1/match", json=tables).json()
+    assert matched == samesay.match(**tables, model=toy).to_dict()
+    assert [hit and hit["record"] for hit in matched["matches"]] == [{"item": "acme k20 kettle 2"}, None]
+
+    documents = {"left": "We ship by air. Returns take 30 days.", "right": "Returns take 14 days. Hello."}
+    compared = shared.post("/v1/compare", json=documents).json()
+    assert compared == samesay.compare_documents(**documents, model=toy).to_dict()
+    assert [compared["counts"][kind] for kind in ("changed", "added", "dropped")] == [1, 1, 1]
+
+
+@given(
+    st.lists(st.sampled_from(["\ud83d", "\ude00", "😀", "\\", "ud83d", "한", '"']), max_size=6).map("".join)
+)
+def test_half_an_emoji_is_read_as_the_library_reads_it(shared, text):
+    body = json.dumps({"left": text, "right": "a"})
+    answer = shared.post("/v1/explain", content=body, headers={"content-type": "application/json"})
+    assert answer.json()["left"] == check_text(json.loads(body)["left"])
+
+
 def test_a_folder_model_is_served_without_its_path(start, toy, tmp_path):
     toy.name = str(tmp_path / "mine")
     client = start()
@@ -86,6 +143,10 @@ def test_a_folder_model_is_served_without_its_path(start, toy, tmp_path):
             422,
             "Lower `k`",
         ),
+        ("match", {"left": [{"a": "x", "b": "y"}], "right": ["x"]}, 422, "Say which columns of `left`"),
+        ("match", {"left": [{"a": ["x"]}], "right": ["x"]}, 422, "`left[0].a`: it must be a string"),
+        ("compare", {"left": " ", "right": "A text."}, 422, "The left document is empty"),
+        ("rerank", {"query": "a", "documents": [{"title": "a"}]}, 422, "Name its own in `rank_fields`"),
         ("rerank", {"query": "a" * 50_000, "documents": ["b"] * 400}, 422, "the limit is 16,000,000"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -104,12 +165,11 @@ def test_bad_input_is_named(shared, path, body, status, message):
         ('{"left": "환불", "right": "b"}'.encode("cp949"), "application/json", 400),
         (b"[" * 100_000, "application/json", 400),
         (b"", "application/json", 422),
-        (rb'{"left": "\ud83d", "right": "b"}', "application/json", 422),
         (rb'{"left": "a", "right": "b", "\ud83d": 1}', "application/json", 422),
-        (rb'{"left": "a", "right": "b", "model": "\ud83d"}', "application/json", 422),
+        (rb'{"left": "a", "right": "b", "model": "\ud83d"}', "application/json", 404),
         (b'{"left": NaN, "right": "b"}', "application/json", 422),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_a_broken_body_is_refused_in_a_short_message(shared, content, kind, status):
     answer = shared.post("/v1/score", content=content, headers={"content-type": kind})
@@ -131,7 +191,7 @@ def _examples(client):
 def test_every_documented_example_works_and_no_value_makes_a_route_fail(start, toy):
     client = start(indexes={"faq": samesay.Index.build(TEXTS, toy)})
     examples = list(_examples(client))
-    assert len(examples) == 12
+    assert len(examples) == 17
     for path, body, _ in examples:
         assert client.post(path, json=body).status_code == 200, path
 
@@ -162,6 +222,41 @@ def test_tei_formats(shared, toy):
     assert (shared.get("/health").status_code, shared.get("/health").content) == (200, b"")
 
 
+def test_an_empty_or_overlong_text_does_not_fail_its_batch(shared, toy):
+    long = "red " + " " * 50_000 + "sky"
+    body = {"query": "red", "texts": ["", long], "truncate": True}
+    assert shared.post("/rerank", json=body).json() == [{"index": 1, "score": 1}, {"index": 0, "score": 0}]
+    ends = shared.post("/embed", json={"inputs": [long], "truncate": True, "truncation_direction": "Left"})
+    assert np.array_equal(ends.json(), toy.encode(["sky"]))
+    body = {"inputs": {"source_sentence": "red", "sentences": ["", long]}, "parameters": {"truncate": True}}
+    assert shared.post("/", json=body).json() == [0, 1]
+    for path in ("/v1/rerank", "/v2/rerank"):
+        results = shared.post(path, json={"query": "red", "documents": ["", long]}).json()["results"]
+        assert [result["relevance_score"] for result in results] == [1, 0]
+
+
+def test_a_prompt_name_is_a_role(start, toy):
+    assert start().post("/embed", json={"inputs": "a", "prompt_name": "document"}).status_code == 200
+    assert toy.role == "passage"
+
+
+def test_tokens_point_into_the_text_as_given(real, fast):
+    texts = ["  🍕 Pizza  두판 주세요!", ""]
+    tokens, none = real.post("/tokenize", json={"inputs": texts}).json()
+    assert [len(tokens), len(none)] == fast.count_tokens(texts)
+    assert all(token["text"] == texts[0][token["start"] : token["stop"]] for token in tokens)
+    covered = {at for token in tokens for at in range(token["start"], token["stop"])}
+    assert set("".join(texts[0][at] for at in covered)) >= set("🍕Pizza두판주세요")
+
+
+def test_one_server_is_an_embedder_and_a_reranker_to_dify(real):
+    """Dify reads the first key of `model_type`, and adds each route to the address that it was given."""
+    kinds = [list(real.get(f"{base}/info").json()["model_type"]) for base in ("", "/reranker")]
+    assert kinds == [["embedding"], ["reranker"]]
+    body = {"query": "How long is delivery?", "texts": ["Delivery takes two days."], "return_text": True}
+    assert real.post("/reranker/rerank", json=body).json() == real.post("/rerank", json=body).json()
+
+
 def test_jina_format(shared, toy):
     body = {
         "model": "jina-reranker-v3",
@@ -169,7 +264,8 @@ def test_jina_format(shared, toy):
         "documents": ["sky", {"text": "red car"}],
         "top_n": None,
     }
-    assert shared.post("/v1/rerank", json=body).json() == {
+    answer = shared.post("/v1/rerank", json=body).json()
+    assert {name: answer[name] for name in ("model", "usage", "results")} == {
         "model": "toy",
         "usage": {"total_tokens": 4},
         "results": [
@@ -190,7 +286,10 @@ def test_jina_format(shared, toy):
         ("/rerank", {"query": "a", "texts": []}, 400, "Empty"),
         ("/embed", {"inputs": ["a"] * (limits.MAX_VECTORS + 1)}, 422, "Validation"),
         ("/embed", {"inputs": "a", "dimensions": 257}, 422, "Validation"),
-        ("/embed", {"inputs": "a", "prompt_name": "query"}, 422, "Validation"),
+        ("/rerank", {"query": "a", "texts": ["a" * 50_001]}, 422, "Validation"),
+        ("/reranker/rerank", {"query": "", "texts": ["a"]}, 400, "Empty"),
+        ("/tokenize", {"inputs": ["a" * 50_000] * 10}, 422, "Validation"),
+        ("/embed", {"inputs": "a", "prompt_name": "summary"}, 422, "Validation"),
     ],
 )
 def test_tei_errors(shared, path, body, status, kind):

@@ -3,6 +3,7 @@
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 from xml.etree import ElementTree
 
 from samesay.errors import InputError
@@ -18,14 +19,21 @@ _WORD_UNSEEN = ("del", "moveFrom", "Fallback", "pPr")
 _OTHER_FORMATS = (".doc", ".hwp", ".hwpx", ".odt", ".pdf", ".ppt", ".pptx", ".rtf", ".xls", ".xlsx")
 
 
-def read_document(path: Path, encoding: str | None = None) -> str:
-    """Markdown and Word lose their markup, and each paragraph or table cell is followed by an empty line."""
-    path, suffix = path.expanduser(), path.suffix.lower()
+def read_document(path: Path, encoding: str | None = None, *, stream: IO[bytes] | None = None) -> str:
+    """Markdown and Word lose their markup, and each paragraph or table cell is followed by an empty line.
+
+    With a `stream`, that is read, and `path` only tells the format and appears in messages.
+    """
+    source, suffix = stream or path.expanduser(), path.suffix.lower()
     if suffix in _OTHER_FORMATS:
         raise InputError(f"Cannot read {path}: save it as .docx or as plain text first.")
-    if path.is_file() and path.stat().st_size > _MOST_BYTES:
-        raise InputError(f"{path} has {path.stat().st_size:,} bytes; the limit is {_MOST_BYTES:,}.")
-    text = _read_word(path) if suffix == ".docx" else read_text(path, encoding=encoding)
+    if isinstance(source, Path) and source.is_file() and source.stat().st_size > _MOST_BYTES:
+        raise InputError(f"{path} has {source.stat().st_size:,} bytes; the limit is {_MOST_BYTES:,}.")
+    text = (
+        _read_word(source, path)
+        if suffix == ".docx"
+        else read_text(source, name=str(path), encoding=encoding)
+    )
     if len(text) > MAX_DOCUMENT_CHARACTERS:
         raise InputError(f"{path} has {len(text):,} characters; the limit is {MAX_DOCUMENT_CHARACTERS:,}.")
     if not text.strip():
@@ -45,9 +53,9 @@ def _markdown_blocks(text: str) -> Iterator[str]:
             yield block.content
 
 
-def _read_word(path: Path) -> str:
+def _read_word(source: Path | IO[bytes], path: Path) -> str:
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(source) as archive:
             parts = [
                 archive.getinfo(name)
                 for name in _WORD_PARTS

@@ -8,11 +8,36 @@ from samesay.server import limits
 from samesay.server.access import Access
 from samesay.server.gate import Gate
 from samesay.server.refusals import EXPECTED, refuse
-from samesay.server.routes import assets, collections, comparing, files, openai, operating, pairs, rerank, tei
+from samesay.server.routes import (
+    assets,
+    collections,
+    comparing,
+    files,
+    matching,
+    openai,
+    operating,
+    pairs,
+    rerank,
+    searching,
+    tei,
+)
 from samesay.server.service import Service
 
 _ROUTERS = [
-    module.router for module in (pairs, collections, tei, openai, rerank, operating, comparing, files, assets)
+    module.router
+    for module in (
+        pairs,
+        searching,
+        collections,
+        matching,
+        tei,
+        openai,
+        rerank,
+        operating,
+        comparing,
+        files,
+        assets,
+    )
 ]
 
 

@@ -1,4 +1,4 @@
-"""Running small requests together, and long ones apart, off the event loop."""
+"""Running small requests together, off the event loop."""
 
 import asyncio
 import time
@@ -7,58 +7,17 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
-from threading import Event
 from typing import Any, Generic, TypeVar
 
 from samesay.measure import Progress, ignore_progress
+from samesay.server.jobs import SMALL_REQUEST, Jobs
 
 Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-SMALL_REQUEST = 4_000
-"""In characters. A larger request fills the encoder's batches unaided, and would hold up the small ones."""
 
 _BATCH = 16_000
 _GATHERING_SHARE = 0.1
-LONG_JOBS_AT_ONCE = 4
-
-
-def size_of(texts: Sequence[str]) -> int:
-    """In characters, and one more for each text, since even an empty one is work."""
-    return sum(map(len, texts)) + len(texts)
-
-
-class _Abandoned(Exception):
-    pass
-
-
-class LongJobs:
-    """Work that takes a while. It stops at its next report of progress once nobody waits for it."""
-
-    def __init__(self) -> None:
-        self._threads = ThreadPoolExecutor(LONG_JOBS_AT_ONCE, "samesay-long")
-        # Jobs wait here, since the pool's own queue would keep the texts of those that are abandoned.
-        self._free = asyncio.Semaphore(LONG_JOBS_AT_ONCE)
-
-    async def run(self, work: Callable[[Progress], Result]) -> Result:
-        abandoned = Event()
-
-        def progress(count: int) -> None:
-            if abandoned.is_set():
-                raise _Abandoned
-
-        await self._free.acquire()
-        job = asyncio.get_running_loop().run_in_executor(self._threads, work, progress)
-        job.add_done_callback(self._end)
-        try:
-            await asyncio.wait([job])
-        finally:
-            abandoned.set()
-        return job.result()
-
-    def _end(self, job: asyncio.Future[Any]) -> None:
-        self._free.release()
-        job.exception()  # An error that nobody has looked at would be logged, message and all.
+# Time for the answers to be written out before large jobs take the interpreter back.
+_ANSWERING_SECONDS = 0.002
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,10 +36,10 @@ class Batcher(Generic[Item]):
     def __init__(
         self,
         work: Callable[[Sequence[Item], Progress], Any],
-        long_jobs: LongJobs,
+        jobs: Jobs,
         count_batch: Callable[[int], None],
     ) -> None:
-        self._work, self._long_jobs, self._count_batch = work, long_jobs, count_batch
+        self._work, self._jobs, self._count_batch = work, jobs, count_batch
         self._waiting: deque[_Request[Item]] = deque()
         self._thread = ThreadPoolExecutor(1, "samesay-batch")
         self._arrival = asyncio.Event()
@@ -88,7 +47,7 @@ class Batcher(Generic[Item]):
 
     async def run(self, items: Sequence[Item], size: int) -> Any:
         if size > SMALL_REQUEST:
-            return await self._long_jobs.run(lambda progress: self._work(items, progress))
+            return await self._jobs.run(lambda progress: self._work(items, progress), size)
         request = _Request(items, size, asyncio.get_running_loop().create_future())
         self._waiting.append(request)
         self._arrival.set()
@@ -97,12 +56,16 @@ class Batcher(Generic[Item]):
         return await request.answer
 
     async def _drain(self) -> None:
-        while batch := self._next_batch():
-            self._count_batch(len(batch))
-            started = time.perf_counter()
-            await self._answer(batch)
-            if (callers := len(batch) + len(self._waiting)) > 1:
-                await self._gather(callers, (time.perf_counter() - started) * _GATHERING_SHARE)
+        self._jobs.scheduler.hold()
+        try:
+            while batch := self._next_batch():
+                self._count_batch(len(batch))
+                started = time.perf_counter()
+                await self._answer(batch)
+                if (callers := len(batch) + len(self._waiting)) > 1:
+                    await self._gather(callers, (time.perf_counter() - started) * _GATHERING_SHARE)
+        finally:
+            asyncio.get_running_loop().call_later(_ANSWERING_SECONDS, self._jobs.scheduler.release)
 
     async def _gather(self, callers: int, seconds: float) -> None:
         """Let those just answered ask again, or they and the rest would take turns in half-empty batches."""

@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from fastapi import Depends, Request
-from pydantic import BaseModel, Discriminator, Field, Tag, model_validator
+from pydantic import AfterValidator, BaseModel, Discriminator, Field, Tag, model_validator
 
 from samesay.server import limits
 from samesay.server.refusals import SHAPE
@@ -33,7 +33,6 @@ Texts = Annotated[list[Text], counted()]
 TextOrTexts = Annotated[Annotated[Text, PLAIN] | Annotated[Texts, SHAPED], shaped_if(list)]
 
 FilledText = Annotated[str, Field(min_length=1, max_length=MAX_CHARACTERS)]
-FilledTexts = Annotated[list[FilledText], counted(1)]
 TextsToEmbed = Annotated[
     Annotated[FilledText, PLAIN] | Annotated[list[FilledText], counted(1, limits.MAX_VECTORS), SHAPED],
     shaped_if(list),
@@ -42,6 +41,16 @@ TextsToEmbed = Annotated[
 Name = Annotated[str, Field(max_length=1_000)]
 Share = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
 Count = Annotated[int, Field(ge=1, le=2**31)]
+
+
+def _check_cell(value: Any) -> Any:
+    if isinstance(value, list | dict):
+        raise ValueError("it must be a string, a number, true, false or null")
+    return value
+
+
+Cell = Annotated[Any, AfterValidator(_check_cell)]
+Cells = Annotated[Annotated[Cell, PLAIN] | Annotated[list[Cell], counted(), SHAPED], shaped_if(list)]
 
 
 class Exact(BaseModel, extra="forbid"):

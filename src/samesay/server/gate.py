@@ -14,7 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from samesay.server import limits
 from samesay.server.access import Access
-from samesay.server.bodies import check_json_size
+from samesay.server.bodies import check_json_size, mend_surrogates
 from samesay.server.metrics import Metrics
 from samesay.server.refusals import Refusal
 
@@ -109,6 +109,7 @@ class Gate:
             chunks[:] = [b"".join(chunks)]
             if scope["path"] not in self._not_json:
                 check_json_size(chunks[0])
+                chunks[0] = mend_surrogates(chunks[0])
             self._requests += 1
             try:
                 await self._until_client_leaves(scope, chunks, receive, send)

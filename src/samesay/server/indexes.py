@@ -1,14 +1,19 @@
 """Saved indexes, as the search route calls them."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
+from typing import NamedTuple
 
 from samesay.errors import InputError
 from samesay.measure import Measure, Progress
-from samesay.server.answers import check_answer, mean_length
-from samesay.server.batching import Batcher, LongJobs, size_of
+from samesay.server.answers import check_answer, echoed, mean_length
+from samesay.server.batching import Batcher
+from samesay.server.jobs import Jobs, size_of
 from samesay.tasks import stored
 from samesay.tasks.index import Index
+from samesay.tasks.records import Where
 from samesay.tasks.searching import Hit
 
 # Rescoring a hit's candidates takes about as long as encoding this many characters.
@@ -31,31 +36,33 @@ def open_indexes(
     return indexes
 
 
-def _characters(hit: Hit) -> int:
-    return len(hit.text) + sum(len(str(value)) for value in hit.record.values())
+class Options(NamedTuple):
+    """The arguments of `Index.search` besides its queries."""
+
+    k: int
+    threshold: float
+    where: Where | None
 
 
 class ServedIndex:
-    def __init__(
-        self, name: str, index: Index, long_jobs: LongJobs, count_batch: Callable[[int], None]
-    ) -> None:
+    def __init__(self, name: str, index: Index, jobs: Jobs, count_batch: Callable[[int], None]) -> None:
         self.name, self.index = name, index
         self._mean_length = mean_length(index.texts)
-        self._searching = Batcher(self._search, long_jobs, count_batch)
+        self._searching = Batcher(self._search, jobs, count_batch)
 
-    async def search(self, queries: Sequence[str], k: int) -> list[list[Hit]]:
-        hits = len(queries) * min(k, len(self.index))
+    async def search(self, queries: Sequence[str], options: Options) -> list[list[Hit]]:
+        hits = len(queries) * min(options.k, len(self.index))
         check_answer(hits, hits * self._mean_length)
         found = await self._searching.run(
-            [(query, k) for query in queries], size_of(queries) + hits * _SIZE_OF_A_HIT
+            [(query, options) for query in queries], size_of(queries) + hits * _SIZE_OF_A_HIT
         )
-        check_answer(hits, sum(_characters(hit) for own in found for hit in own))
+        check_answer(hits, echoed(hit for own in found for hit in own))
         return found
 
-    def _search(self, asked: Sequence[tuple[str, int]], progress: Progress) -> list[list[Hit]]:
-        """A larger `k` looks deeper, so each is searched apart: no request's hits depend on another's."""
-        found = {
-            k: iter(self.index.search([query for query, own in asked if own == k], k, progress=progress))
-            for k in {k for _, k in asked}
-        }
-        return [next(found[k]) for _, k in asked]
+    def _search(self, asked: Sequence[tuple[str, Options]], progress: Progress) -> list[list[Hit]]:
+        """A larger `k` looks deeper, so unlike options are searched apart: no hits depend on the batch."""
+        found: list[list[Hit]] = []
+        for (k, threshold, where), alike in groupby(asked, key=itemgetter(1)):
+            queries = [query for query, _ in alike]
+            found += self.index.search(queries, k, threshold=threshold, where=where, progress=progress)
+        return found

@@ -9,6 +9,7 @@ MAX_TEXTS = 100_000
 MAX_VECTORS = 2_048
 MAX_REQUEST_CHARACTERS = 16_000_000
 """Counts a query once for each text that it is scored against."""
+MAX_TOKENIZED_CHARACTERS = 500_000
 MAX_HITS = 300_000
 """Hits of a search, or nearest examples of a classification, in one answer."""
 MAX_ECHOED_CHARACTERS = 100_000_000

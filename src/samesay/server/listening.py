@@ -2,9 +2,12 @@
 
 import asyncio
 import socket
+from collections.abc import Callable
 from ipaddress import ip_address
+from typing import Any
 
 import uvicorn
+from httptools import HttpParserUpgrade, HttpRequestParser
 from starlette.types import ASGIApp
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
@@ -46,7 +49,56 @@ def url_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-class _BoundedHeads(HttpToolsProtocol):
+class _ResumingParser:
+    """httptools stops after the head of a request that offers an upgrade. This reads on from there."""
+
+    def __init__(self, protocol: HttpToolsProtocol, plain_head: Callable[[], bytes]) -> None:
+        self._protocol, self._plain_head = protocol, plain_head
+        self._parser = protocol.parser
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._parser, name)
+
+    def feed_data(self, data: bytes) -> None:
+        while True:
+            try:
+                return self._parser.feed_data(data)
+            except HttpParserUpgrade as offer:
+                if self._parser.get_method() == b"CONNECT":
+                    raise
+                data = self._plain_head() + data[offer.args[0] :]
+                self._parser = HttpRequestParser(self._protocol)
+
+
+class _NoUpgrades(HttpToolsProtocol):
+    """Answers in HTTP/1.1 when offered `Upgrade: h2c`, as by Java's client. uvicorn would lose the body."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.parser = _ResumingParser(self, self._plain_head)  # type: ignore[assignment]
+
+    def on_headers_complete(self) -> None:
+        if not self._offers_upgrade():
+            super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        if not self._offers_upgrade():
+            super().on_message_complete()
+
+    def _offers_upgrade(self) -> bool:
+        return self.parser.should_upgrade() and self.parser.get_method() != b"CONNECT"
+
+    def _plain_head(self) -> bytes:
+        start = b"%s %s HTTP/%s" % (
+            self.parser.get_method(),
+            self.url,
+            self.parser.get_http_version().encode(),
+        )
+        lines = [b"%s: %s" % header for header in self.headers if header[0] != b"upgrade"]
+        return b"\r\n".join([start, *lines, b"", b""])
+
+
+class _BoundedHeads(_NoUpgrades):
     """uvicorn's quick parser takes headers of any size, and waits for them for ever."""
 
     _in_head, _head_bytes = True, 0

@@ -10,7 +10,10 @@ from starlette.exceptions import HTTPException
 
 from samesay.errors import SamesayError
 
-_TEI_PATHS = ("/", "/embed", "/similarity", "/rerank", "/info", "/health")
+_TEI_PATHS = ("/", "/embed", "/similarity", "/rerank", "/tokenize", "/info", "/health")
+RERANKER = "/reranker"
+"""Under this path, the routes of text-embeddings-inference say that they serve a reranker."""
+
 _OPENAI_PATHS = ("/v1/embeddings", "/embeddings", "/v1/models")
 _COHERE_PATHS = ("/v2/rerank",)
 
@@ -41,7 +44,7 @@ class Refusal(Exception):
         return Response(json.dumps(body), status, headers or _HEADERS.get(status), "application/json")
 
     def _in_format_of(self, path: str) -> tuple[int, dict[str, Any]]:
-        if path in _TEI_PATHS:
+        if path.removeprefix(RERANKER) in _TEI_PATHS:
             kind = "Empty" if self.empty else _TEI_TYPES.get(self.status, "Validation")
             return 400 if self.empty else self.status, {"error": self.message, "error_type": kind}
         invalid_as_400 = 400 if self.status == 422 else self.status

@@ -1,13 +1,14 @@
 """All that the server has to offer. It is fixed at start-up: a request can only pick from it by name."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from samesay.blend import Blend
-from samesay.errors import InputError
+from samesay.errors import InputError, ModelError
 from samesay.measure import Measure
 from samesay.models import NAMES, load
-from samesay.server.batching import LongJobs
 from samesay.server.indexes import ServedIndex
+from samesay.server.jobs import Jobs
 from samesay.server.metrics import Metrics
 from samesay.server.refusals import Refusal
 from samesay.server.served import ServedModel, public_name
@@ -18,15 +19,15 @@ from samesay.tasks.index import Index
 class Service:
     def __init__(self, measures: Sequence[Measure], indexes: Mapping[str, Index] | None = None) -> None:
         """The first of `measures` answers the requests that name none."""
-        self.metrics, self.long_jobs, self.uploads = Metrics(), LongJobs(), Uploads()
+        self.metrics, self.jobs, self.uploads = Metrics(), Jobs(), Uploads()
         self.models: dict[str, ServedModel] = {}
         for measure in measures:
-            served = ServedModel(measure, self.long_jobs, self.metrics.batches.observe)
+            served = ServedModel(measure, self.jobs, self.metrics.batches.observe)
             if self.models.setdefault(served.name, served).measure.identity != measure.identity:
                 raise InputError(f"Two different models are called '{served.name}'. Rename a folder.")
         self.default = self.models[public_name(measures[0])]
         self.indexes = {
-            name: ServedIndex(name, index, self.long_jobs, self.metrics.batches.observe)
+            name: ServedIndex(name, index, self.jobs, self.metrics.batches.observe)
             for name, index in (indexes or {}).items()
         }
 
@@ -61,12 +62,14 @@ class Service:
 
 
 def with_companions(measures: Sequence[Measure], threads: int | None = None) -> list[Measure]:
-    """`measures`, then what the page shows beside them: `structure`, which is in the package, and `blend`."""
+    """`measures`, then those that cost little to add: `instant`, `structure` and, with `fast`, `blend`."""
     found = [*measures, *(member for measure in measures for member in measure.members)]
     named = {measure.name: measure for measure in found}
-    if "structure" not in named:
-        named["structure"] = load("structure", threads=threads)
-        found.append(named["structure"])
+    for name in ("instant", "structure"):
+        if name not in named:
+            with suppress(ModelError):
+                named[name] = load(name, threads=threads)
+                found.append(named[name])
     if "blend" not in named and "fast" in named:
         found.append(Blend(named["fast"], named["structure"]))
     return found

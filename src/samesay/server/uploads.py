@@ -15,7 +15,7 @@ from samesay.files.reading import open_table
 from samesay.files.table import Table
 from samesay.measure import Measure, Progress
 from samesay.server import limits
-from samesay.server.batching import size_of
+from samesay.server.jobs import size_of
 from samesay.server.refusals import Refusal
 from samesay.tasks.clustering import Clustering, cluster
 from samesay.tasks.collection import Collection

@@ -1,6 +1,7 @@
 """Two documents side by side, as a page that loads nothing and runs nothing."""
 
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 from samesay.drawing.diagram import safe
 from samesay.drawing.page import base_style, whole_page
@@ -46,33 +47,40 @@ def _tag(kind: str, text: str) -> str:
 
 def _row(change: Change) -> str:
     link, kind = change.link, change.kind
-    left, right = _marked(*(span.text if span else "" for span in (change.left, change.right)))
+    left, right = map(_marked, changed_words(change))
     tags = _tag(kind, kind) * (kind != "same") + _tag("moved", "moved") * bool(link and link.moved)
     notes = "".join(f"<small>{safe(str(found))}</small>" for found in link.differences) if link else ""
     cells = f'<td>{tags}</td><td dir="auto">{left}</td><td dir="auto">{right}{notes}</td>'
     return f'<tr class="{kind}">{cells}</tr>\n'
 
 
-def _marked(left: str, right: str) -> tuple[str, str]:
-    """Both texts as HTML, with the words marked that the other lacks."""
+def _marked(pieces: list[str]) -> str:
+    return "".join(
+        f"<mark>{safe(piece)}</mark>" if at % 2 else safe(piece) for at, piece in enumerate(pieces)
+    )
+
+
+def changed_words(change: Change) -> tuple[list[str], list[str]]:
+    """Each side's text in pieces. Every second piece holds words that the other side lacks."""
+    left, right = (span.text if span else "" for span in (change.left, change.right))
     spans = word_spans(left), word_spans(right)
     ours, theirs = (
         [text[start:end] for start, end in own] for text, own in zip((left, right), spans, strict=True)
     )
     if ours == theirs or min(len(ours), len(theirs)) > _MOST_WORDS_MARKED:
-        return safe(left), safe(right)
+        return [left], [right]
     edits = [
         edit
         for edit in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
         if edit[0] != "equal"
     ]
 
-    def mark(text: str, words: list[tuple[int, int]], runs: list[tuple[int, int]]) -> str:
-        html, done = "", 0
-        for start, end in ((words[first][0], words[stop - 1][1]) for first, stop in runs if first < stop):
-            html, done = f"{html}{safe(text[done:start])}<mark>{safe(text[start:end])}</mark>", end
-        return html + safe(text[done:])
+    def cut(text: str, words: list[tuple[int, int]], runs: list[tuple[int, int]]) -> list[str]:
+        edges = [
+            edge for first, stop in runs if first < stop for edge in (words[first][0], words[stop - 1][1])
+        ]
+        return [text[start:end] for start, end in pairwise([0, *edges, len(text)])]
 
-    return mark(left, spans[0], [edit[1:3] for edit in edits]), mark(
+    return cut(left, spans[0], [edit[1:3] for edit in edits]), cut(
         right, spans[1], [edit[3:] for edit in edits]
     )

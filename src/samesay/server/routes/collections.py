@@ -1,6 +1,6 @@
 """Our own routes for collections of texts."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field, StrictBool, StrictInt
@@ -10,52 +10,20 @@ from samesay.server.fields import (
     PLAIN,
     SHAPED,
     Count,
-    Exact,
     Name,
     OwnRequest,
     Serving,
     Share,
-    TextOrTexts,
     Texts,
-    as_list,
     counted,
     shaped_if,
 )
-from samesay.server.served import public_name
+from samesay.server.jobs import size_of
 from samesay.tasks import classifying, clustering, deduping
-from samesay.tasks.searching import Hit
 
 router = APIRouter(tags=["samesay"])
 
 _TEXTS = Field(examples=[["Where is my card?", "where's my card", "Reset my PIN"]])
-
-
-class SearchRequest(Exact):
-    query: Annotated[TextOrTexts, Field(examples=["Where is my card?"])]
-    k: Count = 10
-    index: Annotated[Name | None, Field(description="May be left out when the server has only one.")] = None
-
-
-class Found(BaseModel):
-    index: str
-    hits: list[Hit] | list[list[Hit]]
-
-
-@router.post("/v1/search")
-async def search(request: SearchRequest, service: Serving) -> Found:
-    """The best hits in an index named at start-up. A list of queries gives a list of hits for each."""
-    index = service.index(request.index)
-    hits = await index.search(as_list(request.query), request.k)
-    return Found(index=index.name, hits=hits[0] if isinstance(request.query, str) else hits)
-
-
-@router.get("/v1/indexes")
-async def indexes(service: Serving) -> list[dict[str, Any]]:
-    """The indexes that can be searched."""
-    return [
-        {"name": name, "texts": len(served.index), "model": public_name(served.index.model)}
-        for name, served in service.indexes.items()
-    ]
 
 
 class DedupeRequest(OwnRequest):
@@ -74,7 +42,7 @@ class DedupeRequest(OwnRequest):
 async def dedupe(request: DedupeRequest, service: Serving) -> deduping.Deduplication:
     """The positions to keep, and for each of the others the text that it repeats."""
     measure = service.model(request.model).measure
-    return await service.long_jobs.run(
+    return await service.jobs.run(
         lambda progress: deduping.dedupe(
             request.texts,
             measure,
@@ -82,7 +50,8 @@ async def dedupe(request: DedupeRequest, service: Serving) -> deduping.Deduplica
             against=request.against,
             guard=request.guard,
             progress=progress,
-        )
+        ),
+        size_of(request.texts) + size_of(request.against or []),
     )
 
 
@@ -98,18 +67,23 @@ class Clustered(BaseModel):
     labels: list[int]
     representatives: list[int]
     scores: list[float]
+    keywords: list[list[str]]
+    outliers: Annotated[
+        list[int], Field(description="The texts that fit nowhere. They are the last cluster.")
+    ]
 
 
 @router.post("/v1/cluster")
 async def cluster(request: ClusterRequest, service: Serving) -> Clustered:
-    """Each text's cluster, the largest being 0, and its score against that cluster's representative."""
+    """Each text's cluster, the largest being 0, and each cluster's most typical text and keywords."""
     measure = service.model(request.model).measure
-    found = await service.long_jobs.run(
+    found = await service.jobs.run(
         lambda progress: clustering.cluster(
             request.texts, request.clusters, threshold=request.threshold, model=measure, progress=progress
-        )
+        ).to_dict(),
+        size_of(request.texts),
     )
-    return Clustered(**found.to_dict())
+    return Clustered(**found)
 
 
 Label = Annotated[Annotated[Name, PLAIN] | Annotated[StrictInt, SHAPED], shaped_if(int)]
@@ -131,11 +105,11 @@ class Classified(BaseModel):
 
 @router.post("/v1/classify")
 async def classify(request: ClassifyRequest, service: Serving) -> Classified:
-    """Each text's label, by a vote of its nearest examples."""
+    """Each text's label, learnt from the labelled examples."""
     measure = service.model(request.model).measure
     hits = len(request.texts) * min(request.k, len(request.examples))
     check_answer(hits, hits * mean_length(request.examples))
-    predictions = await service.long_jobs.run(
+    predictions = await service.jobs.run(
         lambda progress: classifying.classify(
             request.texts,
             request.examples,
@@ -144,7 +118,8 @@ async def classify(request: ClassifyRequest, service: Serving) -> Classified:
             threshold=request.threshold,
             k=request.k,
             progress=progress,
-        )
+        ),
+        size_of(request.texts) + size_of(request.examples),
     )
     nearest = (example for prediction in predictions for example in prediction.nearest)
     check_answer(hits, sum(len(example.text) + len(str(example.label)) for example in nearest))

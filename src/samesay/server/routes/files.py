@@ -30,8 +30,8 @@ class Reading(BaseModel):
 @router.post(UPLOAD)
 async def read(request: Request, reading: Annotated[Reading, Query()], service: Serving) -> dict[str, Any]:
     content, options = await request.body(), reading.model_dump(exclude={"name"})
-    upload = await service.long_jobs.run(
-        lambda progress: Upload.read(content, reading.name, options, progress)
+    upload = await service.jobs.run(
+        lambda progress: Upload.read(content, reading.name, options, progress), len(content)
     )
     return {
         "file": service.uploads.add(upload),
@@ -75,7 +75,7 @@ async def groups(request: Grouping, service: Serving) -> dict[str, Any]:
             return preview_duplicates(found, texts, upload.table.numbers)
         return preview_clusters(found, upload.table.numbers)
 
-    return await service.long_jobs.run(work)
+    return await service.jobs.run(work, 0)
 
 
 class Download(Grouping):
@@ -94,4 +94,4 @@ async def download(request: Download, service: Serving) -> Response:
         result = dedupe_report(table, found, table, job.column) if request.report else table.take(found.kept)
         return table_bytes(result, request.suffix)
 
-    return Response(await service.long_jobs.run(work), media_type="application/octet-stream")
+    return Response(await service.jobs.run(work, 0), media_type="application/octet-stream")

@@ -7,7 +7,10 @@ from pydantic import BaseModel, Field
 
 from samesay.errors import InputError
 from samesay.explanation import Explanation
-from samesay.server.fields import OwnRequest, Serving, Text, TextOrTexts, as_list
+from samesay.language import differences
+from samesay.server.fields import Exact, OwnRequest, Serving, Text, TextOrTexts, as_list
+from samesay.server.jobs import size_of
+from samesay.spans import Difference
 
 router = APIRouter(tags=["samesay"])
 
@@ -34,12 +37,27 @@ async def score(request: ScoreRequest, service: Serving) -> Scored:
     return Scored(model=model.name, score=scores[0] if single else scores)
 
 
-class ExplainRequest(OwnRequest):
+class PairRequest(Exact):
     left: Annotated[Text, Field(examples=["Pets are allowed"])]
     right: Annotated[Text, Field(examples=["Dogs aren't allowed"])]
 
 
+class Differing(BaseModel):
+    differences: list[Difference]
+
+
+@router.post("/v1/differences")
+async def find_differences(request: PairRequest, service: Serving) -> Differing:
+    """Everything in which two texts differ, the gravest first, each with its `reason` in plain words."""
+    pair = request.left, request.right
+    return Differing(differences=await service.jobs.run(lambda _: differences(*pair), size_of(pair)))
+
+
+class ExplainRequest(OwnRequest, PairRequest):
+    pass
+
+
 @router.post("/v1/explain")
 async def explain(request: ExplainRequest, service: Serving) -> Explanation:
-    """The score of two texts, with the terms and the words that made it. Offsets count code points."""
+    """The score, the terms and words that made it, and what differs. Offsets count code points."""
     return await service.model(request.model).explain(request.left, request.right)

@@ -1,83 +1,98 @@
-"""Cohere's and Jina's formats for reranking."""
+"""Cohere's and Jina's formats for reranking. Like those services, they cut a text that is too long."""
 
-from typing import Annotated, NotRequired
+from typing import Annotated, Any, NotRequired
 from uuid import uuid4
 
 from fastapi import APIRouter
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, JsonValue
 from typing_extensions import TypedDict
 
-from samesay.server.fields import PLAIN, SHAPED, Count, FilledText, Name, Serving, Text, counted, shaped_if
+from samesay.errors import InputError
+from samesay.files.cells import as_text
+from samesay.server.fields import PLAIN, SHAPED, Count, Name, Serving, counted, shaped_if
+from samesay.server.served import ServedModel
+from samesay.text import MAX_CHARACTERS
 
 router = APIRouter()
 
-_DOCUMENTS = Field(examples=[["Reset my PIN", "No card has come"]])
+Document = Annotated[Annotated[str, PLAIN] | Annotated[dict[str, JsonValue], SHAPED], shaped_if(dict)]
 
 
-class _Query(BaseModel):
-    query: Annotated[FilledText, Field(examples=["Where is my card?"])]
+class RankingRequest(BaseModel):
+    query: Annotated[str, Field(min_length=1, examples=["Where is my card?"])]
+    documents: Annotated[list[Document], counted(1), Field(examples=[["Reset my PIN", "No card has come"]])]
     model: Annotated[Name | None, Field(description="Another service's name means the default model.")] = None
     top_n: Count | None = None
+    rank_fields: Annotated[
+        list[Name] | None,
+        Field(max_length=100, description="The fields to read, in order, of documents that are objects."),
+    ] = None
+    return_documents: Annotated[bool | None, Field(description="By default, only /v1/rerank does.")] = None
+
+    def texts(self) -> list[str]:
+        fields = self.rank_fields or ["text"]
+        return [
+            (entry if isinstance(entry, str) else _joined(entry, fields, position))[:MAX_CHARACTERS]
+            for position, entry in enumerate(self.documents)
+        ]
+
+
+def _joined(document: dict[str, Any], fields: list[str], position: int) -> str:
+    values = [document[name] for name in dict.fromkeys(fields) if name in document]
+    if not values:
+        raise InputError(
+            f"`documents[{position}]` has none of the fields {fields!s:.80}. Name its own in `rank_fields`."
+        )
+    return "\n".join(map(as_text, values))
 
 
 # Dictionaries, since 100,000 models would hold up the event loop for a second.
-class Document(TypedDict):
-    text: Text
-
-
 class Result(TypedDict):
     index: int
     relevance_score: float
-    document: NotRequired[Document]
+    document: NotRequired[dict[str, Any]]
 
 
-def _results(ranks: list[tuple[int, float]]) -> list[Result]:
-    return [Result(index=index, relevance_score=score) for index, score in ranks]
+async def _results(request: RankingRequest, texts: list[str], model: ServedModel, echo: bool) -> list[Result]:
+    ranks = await model.rank(request.query[:MAX_CHARACTERS], texts)
+    results = [Result(index=index, relevance_score=score) for index, score in ranks[: request.top_n]]
+    for result in results if echo else []:
+        given = request.documents[index := result["index"]]
+        result["document"] = {"text": given} if isinstance(given, str) else {"text": texts[index], **given}
+    return results
 
 
-class CohereRequest(_Query):
-    documents: Annotated[list[Text], counted(1), _DOCUMENTS]
+def _meta(version: str) -> dict[str, Any]:
+    return {"api_version": {"version": version}, "billed_units": {"search_units": 1}}
 
 
 class CohereRanking(BaseModel):
     id: str
     results: list[Result]
+    meta: dict[str, Any]
 
 
 @router.post("/v2/rerank", tags=["Cohere"])
-async def cohere_rerank(request: CohereRequest, service: Serving) -> CohereRanking:
-    """The documents by their score against the query, best first."""
-    ranks = await service.model_or_default(request.model).rank(request.query, request.documents)
-    return CohereRanking(id=str(uuid4()), results=_results(ranks[: request.top_n]))
-
-
-TextOrDocument = Annotated[Annotated[Text, PLAIN] | Annotated[Document, SHAPED], shaped_if(dict)]
-
-
-class JinaRequest(_Query):
-    documents: Annotated[list[TextOrDocument], counted(1), _DOCUMENTS]
-    return_documents: bool | None = True
+async def cohere_rerank(request: RankingRequest, service: Serving) -> CohereRanking:
+    """The documents by how well they answer the query, best first."""
+    model = service.model_or_default(request.model)
+    results = await _results(request, request.texts(), model, echo=bool(request.return_documents))
+    return CohereRanking(id=str(uuid4()), results=results, meta=_meta("2"))
 
 
 class JinaUsage(BaseModel):
     total_tokens: int
 
 
-class JinaRanking(BaseModel):
+class JinaRanking(CohereRanking):
     model: str
     usage: JinaUsage
-    results: list[Result]
 
 
 @router.post("/v1/rerank", tags=["Jina"])
-async def jina_rerank(request: JinaRequest, service: Serving) -> JinaRanking:
-    """The documents by their score against the query, best first."""
-    model = service.model_or_default(request.model)
-    texts = [entry if isinstance(entry, str) else entry["text"] for entry in request.documents]
-    ranks = await model.rank(request.query, texts)
-    results = _results(ranks[: request.top_n])
-    if request.return_documents is not False:
-        for result in results:
-            result["document"] = Document(text=texts[result["index"]])
-    usage = JinaUsage(total_tokens=await model.count_tokens([request.query, *texts]))
-    return JinaRanking(model=model.name, usage=usage, results=results)
+async def jina_rerank(request: RankingRequest, service: Serving) -> JinaRanking:
+    """The documents by how well they answer the query, best first. Cohere's first version calls this too."""
+    model, texts = service.model_or_default(request.model), request.texts()
+    results = await _results(request, texts, model, echo=request.return_documents is not False)
+    usage = JinaUsage(total_tokens=await model.count_tokens([request.query[:MAX_CHARACTERS], *texts]))
+    return JinaRanking(id=str(uuid4()), results=results, meta=_meta("1"), model=model.name, usage=usage)
