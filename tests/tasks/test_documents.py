@@ -58,9 +58,15 @@ def test_each_kind_of_change(bags):
     assert (difference.kind, right[difference.right.start : difference.right.end]) == ("number", "5 days")
 
 
+def test_one_replaced_word_is_a_change_unless_it_is_a_synonym(fast):
+    left = "You can pay the fee by card at the desk. Guests may leave their luggage at the front door."
+    right = "You can pay the fee by horse at the desk. Guests may leave their baggage at the front door."
+    assert [link.kind for link in compare_documents(left, right, fast).links] == ["changed", "reworded"]
+
+
 def test_a_split_sentence_is_in_two_links(bags):
-    whole, parts = "red cars go fast ! blue buses go slow !", "red cars go fast ! blue buses go slow !"
-    result = compare_documents(whole.replace("fast !", "fast and"), parts, bags)
+    parts = "red cars go fast ! blue buses go slow !"
+    result = compare_documents("red cars go fast and blue buses go slow !", parts, bags)
     assert [link.right.text for link in result.links] == ["red cars go fast !", "blue buses go slow !"]
     assert not result.unmatched and not result.counts["moved"]
 

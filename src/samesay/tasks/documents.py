@@ -7,11 +7,13 @@ from itertools import product
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from rapidfuzz.distance import Postfix, Prefix
+
 from samesay.errors import InputError
 from samesay.files.documents import MAX_DOCUMENT_CHARACTERS, read_document
 from samesay.language.differing import describe
 from samesay.language.sentences import sentence_spans
-from samesay.measure import Progress, ignore_progress
+from samesay.measure import Measure, Progress, ignore_progress
 from samesay.models import DEFAULT_MODEL, ModelLike, resolve
 from samesay.spans import Difference, Side, Span
 from samesay.tabular import Tabular
@@ -22,7 +24,9 @@ from samesay.text import check_text, normalise
 DEFAULT_THRESHOLD = 0.55
 MAX_SENTENCES = 100_000
 
-_FACTS = ("negation", "number", "date", "name", "opposite", "roles")
+_FACTS = ("negation", "number", "date", "name", "opposite", "roles", "mood")
+# Where one word alone was replaced, the two must score this much to be a rewording.
+_SYNONYMS = 0.6
 
 Document = str | os.PathLike[str]
 
@@ -139,16 +143,17 @@ def compare_documents(
     """
     threshold = check_threshold(threshold)
     (left, ours), (right, theirs) = _sentences(left, "left"), _sentences(right, "right")
+    measure = resolve(model)
     texts = [[normalise(span.text) for span in side] for side in (ours, theirs)]
     pairings, precision, recall = align_sentences(
-        texts[0], texts[1], resolve(model), threshold, progress or ignore_progress
+        texts[0], texts[1], measure, threshold, progress or ignore_progress
     )
     steady = _longest_rising([pairing.right[0] for pairing in pairings])
 
     links = []
     for at, pairing in enumerate(pairings):
         wholes = _whole(left, ours, pairing.left), _whole(right, theirs, pairing.right)
-        found = [] if pairing.score == 1 else _changed_facts(*wholes)
+        found = [] if pairing.score == 1 else _changed_facts(*wholes, measure)
         kind: Any = "same" if pairing.score == 1 else "changed" if found else "reworded"
         links += [
             SentenceLink(ours[row], theirs[column], pairing.score, kind, at not in steady, found)
@@ -165,7 +170,7 @@ def _whole(document: str, sentences: list[Span], numbers: tuple[int, ...]) -> Sp
     return replace(first, end=last.end, text=document[first.start : last.end])
 
 
-def _changed_facts(left: Span, right: Span) -> list[Difference]:
+def _changed_facts(left: Span, right: Span, model: Measure) -> list[Difference]:
     """The differences that are more than wording, with spans that point into the documents."""
 
     def placed(span: Span | None, sentence: Span) -> Span | None:
@@ -173,7 +178,18 @@ def _changed_facts(left: Span, right: Span) -> list[Difference]:
 
     found = describe(left.text, right.text, ("the first document", "the second document"))
     facts = [difference for difference in found if difference.kind in _FACTS]
+    if len(found) == 1 and not facts and _is_one_small_edit(left.text.split(), right.text.split()):
+        # Any rewording changes some words and tenses, but an edit that changes nothing else was meant.
+        kind, ours, theirs = found[0].kind, found[0].left, found[0].right
+        replaced = kind == "word" and ours and theirs and model.score(ours.text, theirs.text) < _SYNONYMS
+        facts = found if replaced or kind == "tense" else []
     return [replace(fact, left=placed(fact.left, left), right=placed(fact.right, right)) for fact in facts]
+
+
+def _is_one_small_edit(left: list[str], right: list[str]) -> bool:
+    """Whether all is the same but for two words or fewer, in one place."""
+    start, end = Prefix.similarity(left, right), Postfix.similarity(left, right)
+    return max(len(left), len(right)) - start - end <= 2
 
 
 def _sentences(document: Document, side: Side) -> tuple[str, list[Span]]:

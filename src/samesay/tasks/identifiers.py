@@ -2,13 +2,19 @@
 
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence, Set
 from functools import lru_cache
 from typing import NamedTuple, Self
 
 from samesay.language.amounts import find_amounts
 
 _TOKEN = re.compile(r"[a-z\d]+(?:[-_./][a-z\d]+)*")
-_NUMBER = re.compile(r"(?<![\d.])(\d+(?:\.\d+)?)(?: ?([a-z]{1,10}(?![a-z\d])|[가-힣]{1,5}(?![가-힣]))|)")
+# The digits of a code, as in "SB-900 AF", take no unit.
+_NUMBER = re.compile(
+    r"(?<![\d.])(?:(?<=[a-wyz])|(?<=[a-z]-))(\d++)"
+    r"|(?<![\d.])(\d++(?:\.\d++)?)( ?(?:[a-z]{1,10}(?![a-z\d])|[가-힣]{1,5}(?![가-힣]))|)"
+)
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _SIZE = re.compile(r"[\d.x/-]+(?:[a-z]{1,3}|inch|pack|port|watt|channel)|[a-z]+[-/]\d+[a-z]+|\d+-in-\d+")
 # White space matters only between digits: "WH 1000" is "wh1000", but "A350 18" is not "a35018".
@@ -30,10 +36,10 @@ class Identifiers(NamedTuple):
 
     @classmethod
     def of(cls, text: str) -> Self:
-        text = _THOUSANDS.sub("", unicodedata.normalize("NFKC", text).casefold())
+        text = _plain(text)
         numbers, sizes = set(), dict[str, set[str]]()
-        for digits, word in _NUMBER.findall(text):
-            written, value, unit = _quantity(digits, word)
+        for of_a_code, digits, word in _NUMBER.findall(text):
+            written, value, unit = _quantity(of_a_code or digits, word)
             numbers.add((written, value + unit))
             if unit:
                 sizes.setdefault(unit, set()).add(value)
@@ -68,12 +74,39 @@ def _quantity(digits: str, word: str) -> tuple[str, str, str]:
     for amount in find_amounts(digits + word) if word else ():
         if amount.unit and not amount.is_date:
             return written, amount.value, amount.unit
-    # Any short word may be a unit, as 동 and 호 are in an address.
-    return written, written, word if len(word.encode()) <= 3 else ""
+    # A few letters joined to a number are a unit too, as are 동 and 호 in an address.
+    short = word.strip() if not word.isascii() else "" if " " in word else word
+    return written, written, short if len(short.encode()) <= 3 else ""
 
 
-def agreement(left: Identifiers, right: Identifiers) -> int:
-    """1 if two records share a model number, -1 if their numbers conflict, and otherwise 0."""
+def in_base_units(text: str) -> str:
+    """The text with each size spelt in one way, so that 0.5L and 500 ml have the same spelling."""
+
+    def respell(found: re.Match[str]) -> str:
+        _, value, unit = _quantity(found[1] or found[2], found[3] or "")
+        return value.replace("000", "k") + unit if unit and unit != found[3].strip() else found[0]
+
+    return _NUMBER.sub(respell, _plain(text))
+
+
+def _plain(text: str) -> str:
+    return _THOUSANDS.sub("", unicodedata.normalize("NFKC", text).casefold())
+
+
+def by_code(records: Sequence[Identifiers]) -> dict[str, list[int]]:
+    """The positions of the records that have each code."""
+    holders = defaultdict(list)
+    for position, record in enumerate(records):
+        for code in record.codes:
+            holders[code].append(position)
+    return holders
+
+
+def agreement(left: Identifiers, right: Identifiers, common: Set[str] = frozenset()) -> int:
+    """1 if two records share a model number, -1 if their numbers conflict, and otherwise 0.
+
+    The codes in `common` are those of a whole range, such as USB3, and so single out no record.
+    """
     if any(
         values.isdisjoint(right.sizes[unit]) for unit, values in left.sizes.items() if unit in right.sizes
     ):
@@ -81,8 +114,8 @@ def agreement(left: Identifiers, right: Identifiers) -> int:
     shared = {code for code in left.codes if right.holds(code)} | {
         code for code in right.codes if left.holds(code)
     }
-    if shared:
+    if shared - common:
         return 1
     # Two shops may number their goods in their own ways. Codes that begin alike are of one series.
-    siblings = {code[:_SERIES] for code in left.codes} & {code[:_SERIES] for code in right.codes}
+    siblings = set.intersection(*({code[:_SERIES] for code in side.codes - shared} for side in (left, right)))
     return -1 if siblings or (left.lacks_a_number_of(right) and right.lacks_a_number_of(left)) else 0

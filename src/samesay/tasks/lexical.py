@@ -13,7 +13,7 @@ from samesay.prepared import Ragged
 _SIZES = (2, 4)
 _CHARACTERS_AT_ONCE, _ROWS_AT_ONCE = 200_000, 64
 # A query reads the postings of its rarest terms up to this many, so its cost does not grow with the table.
-_POSTINGS_READ = 1_000
+_POSTINGS_READ = 500
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -64,7 +64,7 @@ def cosines(left: TermVectors, right: TermVectors, rows: np.ndarray, columns: np
 
 
 def sharing_rare_terms(left: TermVectors, right: TermVectors, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Pairs of a left text and each of up to `count` right ones that share most of its rare terms."""
+    """Pairs of a left text and each of up to `count` right ones that share its rare terms, best first."""
     size = len(right.terms)
     holders = np.bincount(right.terms.values, minlength=right.width)
     ranked = (right.terms.values.astype(np.int64) << 32) + np.arange(size).repeat(right.terms.lengths)
@@ -83,12 +83,16 @@ def sharing_rare_terms(left: TermVectors, right: TermVectors, count: int) -> tup
             owners[chosen].repeat(lists.lengths) * size + lists.values, return_inverse=True
         )
         totals = np.bincount(met, np.square(weights[chosen]).repeat(lists.lengths))
-        owners = pairs // size
-        best = np.argsort(2 * owners - totals, kind="stable")
-        best = best[np.arange(len(best)) - np.searchsorted(owners, owners) < count]
-        rows.append(start + owners[best])
+        best = best_of_each(pairs // size, totals, count)
+        rows.append(start + pairs[best] // size)
         columns.append(pairs[best] % size)
     return np.concatenate(rows), np.concatenate(columns)
+
+
+def best_of_each(owners: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
+    """The places of each owner's `count` highest values, best first. `owners` rise; no value is past 1."""
+    order = np.argsort(4 * owners - values, kind="stable")
+    return order[np.arange(len(order)) - np.searchsorted(owners, owners) < count]
 
 
 def squashed(text: str) -> str:

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any, Literal
 
 import numpy as np
@@ -14,7 +13,7 @@ from samesay.measure import Progress, ignore_progress
 from samesay.models import ModelLike
 from samesay.tabular import Tabular, frame_records, is_frame
 from samesay.tasks.collection import NO_BOILERPLATE, Collection, check_threshold, model_of
-from samesay.tasks.identifiers import Identifiers, agreement
+from samesay.tasks.identifiers import Identifiers, agreement, by_code, in_base_units
 from samesay.tasks.pairing import Pairs, likely_pairs
 from samesay.tasks.searching import Hit, hit_columns
 from samesay.text import check_texts
@@ -25,6 +24,8 @@ MAX_ROWS = 1_000_000
 # A conflict halves the score, so that no such pair reaches the default threshold.
 _SPELLING, _SHARED_CODE, _CONFLICT = 0.6, 0.5, 0.5
 _DOUBTFUL_SHARE = 0.7
+# A code singles out a record if at most this many of a table have it.
+_RARE = 8
 _CLOSE, _CLEARLY_BETTER = 0.01, 0.1
 _BEST_FOR_DIFFERENT_TEXTS = 0.9999
 
@@ -109,8 +110,7 @@ def match(
     result = Matching([None] * len(ours))
     result.doubtful = []
     if len(ours) and len(theirs):
-        pairs = likely_pairs(ours, theirs, report)
-        scores, conflicts = record_scores(ours, theirs, pairs, _DOUBTFUL_SHARE * threshold)
+        pairs, scores, conflicts = score_records(ours, theirs, report)
         for position, row, pair, reason in _decide(ours, theirs, pairs, scores, threshold, one_to_one):
             if reason is None:
                 result[position] = hit(row, float(scores[pair]))
@@ -122,23 +122,24 @@ def match(
     return result
 
 
-def record_scores(
-    left: Collection, right: Collection, pairs: Pairs, least: float = 0.0
-) -> tuple[np.ndarray, np.ndarray]:
-    """The score of each pair as records, exact from `least` up, and whether its numbers conflict."""
+def score_records(
+    left: Collection, right: Collection, progress: Progress, also: Sequence[tuple[int, int]] = ()
+) -> tuple[Pairs, np.ndarray, np.ndarray]:
+    """The likely pairs of entries and those in `also`, their scores as records, and which conflict."""
+    ours, theirs = ([Identifiers.of(side.texts[row]) for row in side.first_rows] for side in (left, right))
+    our_holders, their_holders = by_code(ours), by_code(theirs)
+    common = {code for side in (our_holders, their_holders) for code in side if len(side[code]) > _RARE}
+    # Two records may share a model number and little else.
+    rare = (our_holders.keys() & their_holders.keys()) - common
+    sharing = [pair for code in rare for pair in product(our_holders[code], their_holders[code])]
+    pairs = likely_pairs(left, right, progress, in_base_units, [*also, *sharing])
+
+    entries = zip(pairs.rows.tolist(), pairs.columns.tolist(), strict=True)
+    agreements = np.array([agreement(ours[row], theirs[column], common) for row, column in entries])
     scores = _SPELLING * pairs.spelling + (1 - _SPELLING) * pairs.scores
-    raised = scores + _SHARED_CODE * (1 - scores)
-    read, agreements = lru_cache(maxsize=1 << 18)(Identifiers.of), np.zeros(len(scores), np.int8)
-    # With next to no spelling in common, a pair shares no code.
-    open_ = np.flatnonzero((scores >= least) | ((raised >= least) & (pairs.spelling > 0.05)))
-    rows, columns = left.first_rows[pairs.rows[open_]], right.first_rows[pairs.columns[open_]]
-    agreements[open_] = [
-        agreement(read(left.texts[row]), read(right.texts[column]))
-        for row, column in zip(rows.tolist(), columns.tolist(), strict=True)
-    ]
-    scores = np.minimum(np.where(agreements > 0, raised, scores), _BEST_FOR_DIFFERENT_TEXTS)
+    scores = np.minimum(scores + (agreements > 0) * _SHARED_CODE * (1 - scores), _BEST_FOR_DIFFERENT_TEXTS)
     scores[agreements < 0] *= _CONFLICT
-    return np.where(pairs.scores == 1, 1, scores), agreements < 0
+    return pairs, np.where(pairs.scores == 1, 1, scores), agreements < 0
 
 
 def _decide(

@@ -1,16 +1,18 @@
 """The pairs of two collections that are worth a close look, for `match` and `compare_documents`."""
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from samesay.measure import Progress
-from samesay.tasks.collection import Collection
+from samesay.tasks.collection import KEY_SCALE, Collection
 from samesay.tasks.finders import finder_of
-from samesay.tasks.lexical import cosines, sharing_rare_terms, term_vectors
+from samesay.tasks.lexical import best_of_each, cosines, sharing_rare_terms, term_vectors
 
-_BY_MEANING, _BY_SPELLING = 6, 8
-_ENTRIES_AT_ONCE = 4_096
+# So many are found in each way, and so many of those, the best in both ways together, are scored.
+_FOUND, _SCORED = 6, 4
+_ENTRIES_AT_ONCE = 8_192
 
 
 class Pairs(NamedTuple):
@@ -24,31 +26,44 @@ class Pairs(NamedTuple):
 
 
 def likely_pairs(
-    left: Collection, right: Collection, progress: Progress, also: list[tuple[int, int]] | None = None
+    left: Collection,
+    right: Collection,
+    progress: Progress,
+    spell: Callable[[str], str] = str,
+    also: Sequence[tuple[int, int]] = (),
 ) -> Pairs:
     """Each left entry with the right ones nearest in meaning and in spelling, and the pairs in `also`.
 
-    Neither collection may be empty. `progress` is called with counts of left rows.
+    Neither collection may be empty. `progress` is called with counts of left rows. `spell` respells a text.
     """
-    ours, theirs = term_vectors(*([side.texts[row] for row in side.first_rows] for side in (left, right)))
+    ours, theirs = term_vectors(
+        *([spell(side.texts[row]) for row in side.first_rows] for side in (left, right))
+    )
     height, width = len(left.prepared), len(right.prepared)
-    rows, columns = sharing_rare_terms(ours, theirs, _BY_SPELLING)
+    rare_rows, rare_columns = sharing_rare_terms(ours, theirs, _FOUND)
+    rare = rare_rows * width + rare_columns
     copies = dict(zip(right.prepared.fixed["fingerprint"].tolist(), range(width), strict=True))
     codes = left.prepared.fixed["fingerprint"].tolist()
-    given = [*(also or []), *((row, copies[code]) for row, code in enumerate(codes) if code in copies)]
-    cells = [rows * width + columns, np.array([row * width + column for row, column in given], np.int64)]
+    given = [*also, *((row, copies[code]) for row, code in enumerate(codes) if code in copies)]
+    certain = np.unique(np.array([row * width + column for row, column in given], np.int64))
 
-    finder = finder_of(right, queries=height)
+    finder, parts = finder_of(right, queries=height), []
     for start in range(0, height, _ENTRIES_AT_ONCE):
-        nearest, _ = finder.nearest(left.keys[start : start + _ENTRIES_AT_ONCE], _BY_MEANING)
-        cells.append(((start + np.arange(len(nearest)))[:, None] * width + nearest).ravel())
-    rows, columns = np.divmod(np.unique(np.concatenate(cells)), width)
-    filled = ~(left.empty[rows] | right.empty[columns])
-    rows, columns = rows[filled], columns[filled]
-
-    scores, copies_of = np.empty(len(rows), np.float32), left.rows.lengths
-    for start in range(0, height, _ENTRIES_AT_ONCE):
-        part = slice(*np.searchsorted(rows, [start, start + _ENTRIES_AT_ONCE]))
-        scores[part] = left.model.compare(left.prepared, right.prepared, rows[part], columns[part])
-        progress(int(copies_of[start : start + _ENTRIES_AT_ONCE].sum()))
-    return Pairs(rows, columns, scores, cosines(ours, theirs, rows, columns))
+        stop = min(start + _ENTRIES_AT_ONCE, height)
+        nearest = np.arange(start, stop)[:, None] * width + finder.nearest(left.keys[start:stop], _FOUND)[0]
+        sure = certain[slice(*np.searchsorted(certain, [start * width, stop * width]))]
+        cells = np.unique(
+            np.concatenate([nearest.ravel(), sure, rare[slice(*np.searchsorted(rare_rows, [start, stop]))]])
+        )
+        rows, columns = np.divmod(cells, width)
+        spelling = cosines(ours, theirs, rows, columns)
+        meaning = np.einsum("ij,ij->i", left.keys[rows], right.keys[columns], dtype=np.int32) / KEY_SCALE**2
+        kept = np.isin(cells, sure)
+        kept[best_of_each(rows, (2 * spelling + meaning) / 3, _SCORED)] = True
+        kept &= ~(left.empty[rows] | right.empty[columns])
+        rows, columns = rows[kept], columns[kept]
+        parts.append(
+            (rows, columns, left.model.compare(left.prepared, right.prepared, rows, columns), spelling[kept])
+        )
+        progress(int(left.rows.offsets[stop] - left.rows.offsets[start]))
+    return Pairs(*map(np.concatenate, zip(*parts, strict=True)))
