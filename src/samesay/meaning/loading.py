@@ -67,6 +67,6 @@ def _reader(model: MeaningModel, arithmetic: Arithmetic, threads: int | None, pa
         # An encoder from the hub is untouched without its adapter. Our own has only ever read folded text.
         folds = model.folds and isinstance(model.spec.source, FolderSource)
         return Reader(Engine(plan, threads), folds, compact=False)
-    companion = model.companion and _reader(model.companion, arithmetic, threads, paper)
+    companion = _reader(model.companion, arithmetic, threads, paper) if model.companion else None
     engine = Engine(GraphPlan(model.spec, model.adapter, arithmetic), threads)
     return Reader(engine, model.folds, True, companion, model.companion_share)
