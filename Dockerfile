@@ -6,8 +6,8 @@ USER 10001
 ENV HOME=/home/samesay
 WORKDIR /home/samesay
 
-# Fetches the default model, and caches its graph and the compiled loops, so that a container starts at once
-# and offline. The home is opened for reading because some platforms choose the user's id themselves.
+# Caches the compiled loops, so that a container starts at once. The home is opened for reading
+# because some platforms choose the user's id themselves.
 RUN seq -f "Is it warm yet? %g" 200 >texts.txt \
     && samesay cluster texts.txt --model blend --clusters 2 >/dev/null \
     && samesay explain --model blend "$(head -30 texts.txt)" "$(tail -30 texts.txt)" >/dev/null \
