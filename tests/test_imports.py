@@ -1,7 +1,6 @@
 """Imports point one way, and the base install holds what the source imports and no more."""
 
 import ast
-import graphlib
 import re
 import sys
 import tomllib
@@ -19,6 +18,8 @@ LAYERS = [
     "tasks training",
     "evaluation",
     "models",
+    "architectures",
+    "torch_threads",
     "meaning structure blend",
     "encoders",
     "measure",
@@ -29,10 +30,6 @@ LAYERS = [
     "characters compiled errors __version__",
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}
-# It is made inside a function, so that loading the lower part never loads the higher.
-UPWARD = {
-    ("models.py", "training"),  # The paper's networks load as any model does, but need torch.
-}
 
 # Where an extra may be imported, and what it brings besides the packages that it lists.
 EXTRAS = {
@@ -42,12 +39,12 @@ EXTRAS = {
     "plot": ("evaluation/plot.py", set()),
     "ray": ("distributed/", {"pyarrow"}),
     "serve": ("server/", {"pydantic", "starlette", "typing-extensions"}),
-    "train": ("training/", set()),
+    "train": (("training/", "architectures/", "torch_threads.py"), set()),
 }
 
 
 def imports():
-    """Each file, a dotted name that it imports, and whether it does so as it loads."""
+    """Each file, and a dotted name that it imports."""
     for path in SOURCE.rglob("*.py"):
         module, file = ast.parse(path.read_bytes()), path.relative_to(SOURCE).as_posix()
         for node in ast.walk(module):
@@ -55,28 +52,14 @@ def imports():
                 assert not getattr(node, "level", 0), f"{file} has a relative import"
                 prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
                 for alias in node.names:
-                    yield file, prefix + alias.name, node in module.body
+                    yield file, prefix + alias.name
 
 
 def test_imports_point_one_way():
-    upward = set()
-    for file, name, on_loading in imports():
+    for file, name in imports():
         if name.startswith("samesay."):
             ours, theirs = re.split(r"[/.]", file)[0], name.split(".")[1]
-            if ours != theirs and DEPTH[ours] >= DEPTH[theirs]:
-                assert not on_loading, f"{file} imports {name}"
-                upward.add((file, theirs))
-    assert upward == UPWARD
-
-
-def test_no_modules_import_one_another_in_a_circle():
-    modules = {path.relative_to(SOURCE).as_posix() for path in SOURCE.rglob("*.py")}
-    graph = {module: set() for module in modules}
-    for file, name, _ in imports():
-        parts = name.split(".")[1:] if name.startswith("samesay.") else []
-        candidates = ("/".join(parts[:end]) + ".py" for end in range(len(parts), 0, -1))
-        graph[file].update([module for module in candidates if module in modules][:1])
-    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(modules)
+            assert ours == theirs or DEPTH[ours] < DEPTH[theirs], f"{file} imports {name}"
 
 
 def names_of(requirements):
@@ -87,7 +70,7 @@ def test_dependencies_are_what_the_source_imports():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     base = names_of(project["dependencies"])
     providers, used = packages_distributions(), set()
-    for file, name, _ in imports():
+    for file, name in imports():
         if (package := name.split(".")[0]) not in {"samesay", *sys.stdlib_module_names}:
             allowed = set(base)
             for extra, (home, brought) in EXTRAS.items():

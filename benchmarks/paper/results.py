@@ -5,8 +5,9 @@ from functools import cache
 import numpy as np
 from korean import korsts
 
+from samesay.architectures.hybrid import mix
 from samesay.evaluation.metrics import pearson, spearman
-from samesay.training.architectures.hybrid import ALPHAS, best_alpha, mix
+from samesay.training.alpha import ALPHAS, best_alpha
 
 # Pearson and Spearman alone, then as a hybrid.
 PAPER = {

@@ -9,17 +9,18 @@ import numpy as np
 from korean import korsts, sentences
 from results import Run, draw, hybrids, table
 
+from samesay.architectures import ARCHITECTURES, CROSS_ENCODER
+from samesay.architectures.morphemes import split_morphemes, write_morphemes
+from samesay.architectures.siamese import align
+from samesay.architectures.word_vectors import WordVectors
 from samesay.atomic import atomic_file
 from samesay.encoders.pooling import unit
 from samesay.meaning.loading import find_model
 from samesay.text import normalise
-from samesay.training.architectures import ARCHITECTURES, CROSS_ENCODER
+from samesay.training.alpha import components_of
 from samesay.training.architectures.cross_training import fit_cross_encoder
-from samesay.training.architectures.morphemes import split_morphemes, write_morphemes
-from samesay.training.architectures.siamese import align
 from samesay.training.architectures.siamese_training import fit_siamese
 from samesay.training.architectures.word2vec import learn_word_vectors
-from samesay.training.architectures.word_vectors import WordVectors
 
 PLOT = Path(__file__).parents[2] / "docs" / "images" / "paper-alpha.png"
 EPOCHS = {"lstm": 4, "cnn-lstm": 3, "gcnn-gru": 3, "capsule": 3, CROSS_ENCODER: 2}
@@ -73,7 +74,7 @@ def run(architecture, seed, work):
         scores = {
             f"{split} {name}": values
             for split in ("dev", "test")
-            for name, values in model.components_of(korsts(split)).items()
+            for name, values in components_of(model, korsts(split)).items()
         }
         if seed == 0:
             model.alpha = Run(scores).alpha

@@ -51,7 +51,7 @@ def load(
     if kind in ("architecture", "structure") and Arithmetic.choose(device, precision).device != "cpu":
         raise InputError(f"'{name}' runs on the CPU alone, not on {device!r}. Meaning models run on 'cuda'.")
     if kind == "architecture":
-        from samesay.training.architectures.loading import load_architecture
+        from samesay.architectures.loading import load_architecture
 
         return load_architecture(Path(name), threads=threads)
     if kind == "structure":

@@ -37,7 +37,8 @@ def read_table_spec(source: FolderSource) -> TableSpec:
         for name in (VECTORS + SCALES, WEIGHTS):
             weights.check_shape(name, vocabulary)
         identity = source.identify(list(files.values()))
-    return TableSpec(source, identity, files, *files.values(), vocabulary, False, "", {}, width)
+    table, tokenizer = files.values()
+    return TableSpec(source, identity, files, table, tokenizer, vocabulary, False, "", {}, width)
 
 
 class Table(Encoder):

@@ -84,7 +84,7 @@ class Head:
 
     def _under_ceiling(self, scores: np.ndarray, features: np.ndarray) -> np.ndarray:
         """High scores of texts in conflict are squeezed, and so keep their order."""
-        squeezed = np.interp(scores, [0, _UNSQUEEZED, 1], [0, _UNSQUEEZED, self.ceiling])
+        squeezed = np.interp(scores, [0, _UNSQUEEZED, 1], [0, _UNSQUEEZED, float(self.ceiling)])
         return np.where(features[:, _CONFLICTS].any(axis=1), squeezed, scores)
 
     def parts(self, features: np.ndarray) -> dict[str, float]:

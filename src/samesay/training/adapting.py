@@ -76,7 +76,9 @@ class AdaptedEncoder(HybridLearner):
         spec, arrays = self.spec, self.transformer.arrays()
         if WORD_EMBEDDINGS in arrays:
             shutil.copytree(spec.weights.parent, scratch, dirs_exist_ok=True)
-            save_arrays({name: value.numpy() for name, value in arrays.items()}, scratch / spec.weights.name)
+            save_arrays(
+                {name: value.numpy() for name, value in arrays.items()}, scratch / "model.safetensors"
+            )
             spec, arrays = read_spec(FolderSource(scratch)), {}
         arrays |= self.readout.state_dict(prefix="readout.")
         return spec, Adapter({name: value.half().cpu().numpy() for name, value in arrays.items()})

@@ -211,9 +211,9 @@ class _Job:
         dev: list[Pair],
         scratch: Path,
     ) -> MeaningModel:
+        from samesay.torch_threads import torch_threads
         from samesay.training.adapting import learner_for
         from samesay.training.loop import Schedule, fit, reporting
-        from samesay.training.threads import torch_threads
 
         schedule = Schedule(
             _LEARNING_RATE, texts_per_batch, patience=2, seed=self.seed, embedding_rate=_TABLE_RATE

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import samesay
-from samesay.training.architectures import ARCHITECTURES, CROSS_ENCODER
+from samesay.architectures import ARCHITECTURES, CROSS_ENCODER
 from samesay.training.examples import Pair
 
 SLOTS = [

@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import samesay
-from samesay.training.architectures.cross_encoder import Joiner
-from samesay.training.architectures.morphemes import split_morphemes
+from samesay.architectures.cross_encoder import Joiner
+from samesay.architectures.morphemes import split_morphemes
 
 TEXTS = [
     "red dog saw fish",

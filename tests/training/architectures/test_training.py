@@ -7,11 +7,11 @@ import torch
 from scipy.stats import pearsonr
 
 import samesay
+from samesay.architectures.networks import _BothWays
 from samesay.meaning.loading import find_model
 from samesay.training import loop
+from samesay.training.alpha import best_alpha, components_of
 from samesay.training.architectures import cross_training, training
-from samesay.training.architectures.hybrid import best_alpha
-from samesay.training.architectures.networks import _BothWays
 from samesay.training.architectures.training import train_architecture
 from samesay.training.examples import Pair
 
@@ -26,7 +26,7 @@ def test_it_learns_and_the_saved_model_has_what_it_learnt(trained, toy_pairs):
     scores = trained.model.score([pair.left for pair in dev], [pair.right for pair in dev])
     ratings = [pair.rating for pair in dev]
     assert pearsonr(scores, ratings)[0] > 0.75
-    assert pearsonr(scores, ratings)[0] > pearsonr(trained.model.components_of(dev)["alignment"], ratings)[0]
+    assert pearsonr(scores, ratings)[0] > pearsonr(components_of(trained.model, dev)["alignment"], ratings)[0]
 
 
 def test_the_engine_runs_the_cross_encoder_that_was_trained(toy_folder, toy_pairs, monkeypatch):
@@ -41,7 +41,7 @@ def test_the_engine_runs_the_cross_encoder_that_was_trained(toy_folder, toy_pair
     )
     expected = learners[0].to(loop.best_device()).predict(dev)
     assert expected.std() > 0.1
-    np.testing.assert_allclose(model.components_of(dev)["sentence"], expected, atol=0.04)
+    np.testing.assert_allclose(components_of(model, dev)["sentence"], expected, atol=0.04)
 
 
 @pytest.mark.parametrize("kind", [torch.nn.LSTM, torch.nn.GRU])

@@ -1,7 +1,1 @@
-"""The five networks of "A Novel Hybrid Methodology of Measuring Sentence Similarity" (Yoo et al., 2021).
-
-Their modules need the `train` extra. This one does not.
-"""
-
-CROSS_ENCODER = "cross-encoder"
-ARCHITECTURES = ("lstm", "cnn-lstm", "gcnn-gru", "capsule", CROSS_ENCODER)
+"""Training the paper's five networks, which `samesay.architectures` runs."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import torch
 
+from samesay.architectures.cross_encoder import CrossHead, CrossHybrid, Joined, Joiner
 from samesay.encoders.adapter import Adapter
 from samesay.encoders.spec import EncoderSpec
 from samesay.encoders.tokens import Splitter
@@ -12,7 +13,6 @@ from samesay.meaning.head import Head
 from samesay.meaning.stored import MeaningModel
 from samesay.text import normalise
 from samesay.training.adapting import SAMPLED_CHARACTERS
-from samesay.training.architectures.cross_encoder import CrossHead, CrossHybrid, Joined, Joiner
 from samesay.training.examples import Pair
 from samesay.training.loop import Learner, Schedule, Status, best_device, fit
 from samesay.training.transformer import Transformer

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import torch
 
+from samesay.architectures.morphemes import split_morphemes
+from samesay.architectures.networks import NETWORKS
+from samesay.architectures.siamese import SiameseHybrid, read_states
+from samesay.architectures.word_vectors import WordVectors
 from samesay.text import normalise
-from samesay.training.architectures.morphemes import split_morphemes
-from samesay.training.architectures.networks import NETWORKS
-from samesay.training.architectures.siamese import SiameseHybrid, read_states
-from samesay.training.architectures.word_vectors import WordVectors
 from samesay.training.examples import Group, Pair, texts_of
 from samesay.training.loop import Learner, Schedule, Status, best_device, fit
 from samesay.training.transformer import quickest_dtype

@@ -7,22 +7,23 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from samesay.architectures import ARCHITECTURES, CROSS_ENCODER
+from samesay.architectures.hybrid import KIND, NetworkHybrid
+from samesay.architectures.morphemes import write_morphemes
+from samesay.architectures.word_vectors import WordVectors
 from samesay.encoders.spec import EncoderSpec
 from samesay.errors import InputError
 from samesay.files.sources import TextFile, open_bytes, unpacking
 from samesay.meaning.loading import find_model
 from samesay.storage.folders import check_destination
-from samesay.training.architectures import ARCHITECTURES, CROSS_ENCODER
+from samesay.torch_threads import torch_threads
+from samesay.training.alpha import best_alpha, components_of
 from samesay.training.architectures.cross_training import fit_cross_encoder
-from samesay.training.architectures.hybrid import KIND, NetworkHybrid, best_alpha
-from samesay.training.architectures.morphemes import write_morphemes
 from samesay.training.architectures.siamese_training import fit_siamese
 from samesay.training.architectures.word2vec import learn_word_vectors
-from samesay.training.architectures.word_vectors import WordVectors
 from samesay.training.examples import Pair, texts_of
 from samesay.training.loop import Status, reporting
 from samesay.training.stages import Stage, unseen
-from samesay.training.threads import torch_threads
 
 
 def train_architecture(
@@ -77,7 +78,7 @@ def train_architecture(
 
             model = fitting(train, dev, epochs=epochs, seed=seed, checkpoint=checkpoint, report=report_both)
         model.threads = threads
-        model.alpha = best_alpha(model.components_of(dev), [pair.rating for pair in dev])
+        model.alpha = best_alpha(components_of(model, dev), [pair.rating for pair in dev])
         model.save(out)
 
 

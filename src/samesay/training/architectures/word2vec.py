@@ -6,11 +6,11 @@ import numpy as np
 from gensim.models import Word2Vec
 from gensim.models.callbacks import CallbackAny2Vec
 
+from samesay.architectures.word_vectors import WordVectors
 from samesay.encoders.pooling import unit
 from samesay.errors import InputError
 from samesay.measure import Progress
 from samesay.parallel import thread_count
-from samesay.training.architectures.word_vectors import WordVectors
 from samesay.training.stages import Stage, unseen
 
 WIDTH = 768

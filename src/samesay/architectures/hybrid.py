@@ -1,23 +1,19 @@
-"""The paper's equation 10, which all five models share, and the choice of its α."""
+"""The paper's equation 10, which all five models share."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from samesay.evaluation.metrics import pearson
 from samesay.meaning.stored import EVEN_ALPHA
 from samesay.measure import Composite, Evidence
 from samesay.prepared import Prepared
 from samesay.storage.folders import save_folder
-from samesay.training.examples import Pair
 
 KIND, FORMAT = "architecture", 1
-ALPHAS = np.arange(101) / 100
 
 
 class NetworkHybrid(Composite):
@@ -54,10 +50,6 @@ class NetworkHybrid(Composite):
         parts = {name: share * float(found[name][0]) for name, share in shares.items()}
         return replace(self._link(left, right, prepared), parts=parts)
 
-    def components_of(self, pairs: Sequence[Pair]) -> dict[str, np.ndarray]:
-        prepared = self.prepare([pair.left for pair in pairs] + [pair.right for pair in pairs])
-        return self.breakdown(prepared, prepared, *np.arange(len(prepared)).reshape(2, -1))[1]
-
     def save(self, folder: Path) -> None:
         with save_folder(
             folder, KIND, FORMAT, {"architecture": self.architecture, "alpha": self.alpha}
@@ -67,9 +59,3 @@ class NetworkHybrid(Composite):
 
 def mix(components: Mapping[str, np.ndarray], alpha: float) -> np.ndarray:
     return alpha * components["sentence"] + (1 - alpha) * components["alignment"]
-
-
-def best_alpha(components: Mapping[str, np.ndarray], ratings: ArrayLike) -> float:
-    """By Pearson's correlation, as the authors chose theirs."""
-    figures = [pearson(mix(components, alpha), ratings) for alpha in ALPHAS]
-    return EVEN_ALPHA if np.isnan(figures).all() else float(ALPHAS[np.nanargmax(figures)])

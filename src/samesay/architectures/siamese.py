@@ -9,17 +9,17 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save, save_file
 
+from samesay.architectures.hybrid import NetworkHybrid
+from samesay.architectures.morphemes import split_morphemes
+from samesay.architectures.networks import NETWORKS, WINDOW, Siamese
+from samesay.architectures.word_vectors import PADDING, WordVectors
 from samesay.encoders.pooling import unit
 from samesay.meaning.alignment import align as align_pieces
 from samesay.meaning.links import link_words
 from samesay.measure import Evidence, Progress
 from samesay.prepared import Prepared, Ragged
 from samesay.storage.arrays import map_arrays, require_finite
-from samesay.training.architectures.hybrid import NetworkHybrid
-from samesay.training.architectures.morphemes import split_morphemes
-from samesay.training.architectures.networks import NETWORKS, WINDOW, Siamese
-from samesay.training.architectures.word_vectors import PADDING, WordVectors
-from samesay.training.threads import torch_threads
+from samesay.torch_threads import torch_threads
 
 _WORDS, _NETWORK = "words.safetensors", "network.safetensors"
 _WINDOWS_AT_ONCE, _PAIRS_AT_ONCE = 64, 4096

@@ -2,19 +2,19 @@
 
 from pathlib import Path
 
+from samesay.architectures import ARCHITECTURES, CROSS_ENCODER
+from samesay.architectures.hybrid import FORMAT, KIND, NetworkHybrid
 from samesay.errors import require_extra
 from samesay.measure import Measure
 from samesay.parallel import thread_count
 from samesay.storage.folders import read_folder
 from samesay.storage.manifest import Saved, field, require
-from samesay.training.architectures import ARCHITECTURES, CROSS_ENCODER
-from samesay.training.architectures.hybrid import FORMAT, KIND, NetworkHybrid
 
 
 def load_architecture(folder: Path, *, threads: int | None) -> Measure:
     require_extra("train", "torch", "kiwipiepy")
-    from samesay.training.architectures.cross_encoder import CrossHybrid
-    from samesay.training.architectures.siamese import SiameseHybrid
+    from samesay.architectures.cross_encoder import CrossHybrid
+    from samesay.architectures.siamese import SiameseHybrid
 
     threads = thread_count(threads)
 

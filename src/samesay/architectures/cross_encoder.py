@@ -11,15 +11,17 @@ import torch
 from safetensors.torch import load_file, save, save_file
 from torch.nn.functional import embedding_bag, normalize
 
+from samesay.architectures import CROSS_ENCODER
+from samesay.architectures.hybrid import NetworkHybrid
+from samesay.encoders.spec import EncoderSpec
 from samesay.encoders.tokens import Splitter
 from samesay.meaning.loading import start_model
 from samesay.meaning.stored import MeaningModel
 from samesay.measure import Evidence, Progress, ignore_progress
 from samesay.prepared import Prepared, Ragged
 from samesay.storage.arrays import map_arrays, require_finite
-from samesay.training.architectures import CROSS_ENCODER
-from samesay.training.architectures.hybrid import NetworkHybrid
-from samesay.training.threads import torch_threads
+from samesay.storage.manifest import Damage
+from samesay.torch_threads import torch_threads
 
 _ENCODER, _HEAD = "encoder", "head.safetensors"
 _WINDOWS_AT_ONCE = 1024
@@ -94,6 +96,8 @@ class CrossHybrid(NetworkHybrid):
     def __init__(self, model: MeaningModel, head: CrossHead, threads: int | None = None) -> None:
         self.model, self.head = model, head.cpu().requires_grad_(False)
         self.threads = threads
+        if not isinstance(model.spec, EncoderSpec):
+            raise Damage("its encoder is not a transformer")
         self._alone = start_model(CROSS_ENCODER, model, threads=threads)
         self._join = Joiner(self._alone.reader.encoder.splitter, model.spec.window)
         super().__init__(CROSS_ENCODER, sha256(save(head.state_dict())).hexdigest() + self._alone.identity)
