@@ -26,6 +26,16 @@ def test_scoring_needs_no_torch_and_no_hub_client(fast):
     assert not loaded & {"torch", "transformers", "onnx", "huggingface_hub.file_download"}
 
 
+def test_small_jobs_load_no_compiler_and_no_scientific_stack(fast):
+    jobs = """
+texts = ["환불 되나요?", "환불받고 싶어요", "Where is my parcel?", "My parcel is late"]
+samesay.Index.build(texts, answers=texts).search("환불")
+samesay.cluster(texts).keywords, samesay.cluster(texts, 2), samesay.cluster(texts, threshold=0.5)
+samesay.dedupe(texts), samesay.classify(["환불"], texts, "a a b b".split())
+samesay.match(texts[::2], texts[1::2]), samesay.compare_documents(*texts[:2])"""
+    assert not modules_after(jobs) & {"numba", "scipy", "sklearn", "pandas"}
+
+
 def test_every_exported_name_exists():
     assert all(getattr(samesay, name) for name in samesay.__all__)
 

@@ -91,3 +91,11 @@ def test_a_large_collection_is_never_compared_all_against_all(bags, topics, monk
     for task in (samesay.dedupe, samesay.cluster):
         task(texts, model=bags)
     assert sum(pairs) < 0.2 * len(texts) ** 2 / 2
+
+
+def test_a_collection_prepared_in_parts_is_the_same(bags, topics, monkeypatch):
+    texts = [*topics(5, 9)[0], "", "a b"]
+    whole = samesay.Collection.build(texts, bags).prepared.to_arrays()
+    monkeypatch.setattr("samesay.tasks.collection._CHARACTERS_AT_ONCE", 50)
+    parts = samesay.Collection.build(texts, bags).prepared.to_arrays()
+    assert whole.keys() == parts.keys() and all(np.array_equal(whole[name], parts[name]) for name in whole)

@@ -11,7 +11,7 @@ import numpy as np
 from samesay.errors import InputError, ModelError
 from samesay.measure import Measure, Progress, Role, fingerprint, ignore_progress
 from samesay.models import DEFAULT_MODEL, ModelLike, resolve
-from samesay.parallel import Item, Result, map_threads, thread_count, unlocked_cached_property
+from samesay.parallel import Item, Result, map_threads, runs_within, thread_count, unlocked_cached_property
 from samesay.prepared import Prepared, Ragged
 from samesay.tasks.boilerplate import Boilerplate
 from samesay.text import check_texts, distinct_texts
@@ -19,6 +19,7 @@ from samesay.text import check_texts, distinct_texts
 KEY_SCALE = 127
 NO_BOILERPLATE = Boilerplate()
 _KEYS_AT_ONCE = _TEXTS_AT_ONCE = 1024
+_CHARACTERS_AT_ONCE = 1_000_000
 
 
 class Workers(Protocol):
@@ -72,10 +73,11 @@ class Collection:
         if boilerplate.phrases:
             # From the rows as given, since a line break may be all that ends a phrase.
             read = [boilerplate.strip(rows[row]) for row in np.unique(entries, return_index=True)[1]]
-        if role and measure.asymmetric:
-            prepared = measure.prepare(read, report, role=role)
+        if workers and not (role and measure.asymmetric):
+            prepared = workers.prepare(read, report)
         else:
-            prepared = (workers or measure).prepare(read, report)
+            runs = runs_within(map(len, read), _CHARACTERS_AT_ONCE) or [slice(0)]
+            prepared = _appended(measure.prepare(read[run], report, role=role) for run in runs)
         if boilerplate.phrases:
             # Texts that differ only in boilerplate are alike, but they are not copies.
             whole = np.fromiter(map(fingerprint, distinct), np.uint64, len(distinct))
@@ -142,6 +144,22 @@ class Collection:
 
         starts = range(0, len(self.prepared) or 1, _KEYS_AT_ONCE)
         return np.concatenate(list(map_threads(make, starts, self.threads)))
+
+
+def _appended(parts: Iterator[Prepared]) -> Prepared:
+    """`Prepared.concatenate` in half the memory: the arrays grow in place, and each part is let go."""
+    whole = next(parts)
+    arrays: dict[str, np.ndarray] = {}
+    for part in parts:
+        arrays = arrays or {name: array.copy() for name, array in whole.to_arrays().items()}
+        added = part.to_arrays()
+        for name, runs in part.ragged.items():
+            added[f"{name}.offsets"] = runs.offsets[1:] + len(arrays[name])
+        for name, array in arrays.items():
+            held = len(array)
+            array.resize((held + len(added[name]), *array.shape[1:]), refcheck=False)
+            array[held:] = added[name]
+    return Prepared.from_arrays(arrays) if arrays else whole
 
 
 def _window(prepared: Prepared, start: int, stop: int) -> Prepared:

@@ -31,7 +31,7 @@ def best_matches(
     With `directed`, the scores are the stored texts' `relevance`.
     """
     asking = np.arange(len(queries.prepared)) if asking is None else asking
-    deepest = max(max(_DEEPEST, len(stored.prepared) // 4) if deepest is None else deepest, 2 * count)
+    deepest = max(max(_DEEPEST, len(stored.prepared) // 4) if deepest is None else deepest, count)
     certain = certain or count
     first = max(_FIRST_DEPTH, 8 * certain, count)
     compare = queries.model.compare_directed if directed else queries.model.compare

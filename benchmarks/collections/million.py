@@ -1,0 +1,55 @@
+"""Dedupe of many short rows, by `instant` or by semhash with its own default model.
+
+python benchmarks/collections/million.py {samesay,unguarded,semhash} [--rows 1000000]
+"""
+
+import argparse
+import random
+import resource
+import time
+
+from common import corpora
+
+import samesay
+
+LONGEST = 80
+SOURCES = [
+    "nsmc/reviews.tsv.gz",
+    "sentiment140/train.tsv.gz",
+    "krdict/examples.tsv.gz",
+    "stylekqc/ko.tsv.gz",
+    "stylekqc/en.tsv.gz",
+    "naver-shopping/text.tsv.gz",
+]
+
+
+def short_rows(count):
+    texts = [text for name in SOURCES for text in corpora.column(name, "text")] + corpora.wikipedia()
+    texts += corpora.column("krdict/definitions.tsv.gz", "definition")
+    return [text[:LONGEST] for text in random.Random(0).sample(texts, count)]
+
+
+def semhash(texts):
+    from semhash import SemHash
+
+    return SemHash.from_records(texts).self_deduplicate().filtered
+
+
+if __name__ == "__main__":
+    systems = {
+        "samesay": lambda texts: samesay.dedupe(texts, "instant").removed,
+        "unguarded": lambda texts: samesay.dedupe(texts, "instant", guard=False).removed,
+        "semhash": semhash,
+    }
+    parser = argparse.ArgumentParser()
+    parser.add_argument("system", choices=systems)
+    parser.add_argument("--rows", type=int, default=1_000_000)
+    options = parser.parse_args()
+    rows, start = short_rows(options.rows), (time.perf_counter(), time.process_time())
+    removed = systems[options.system](rows)
+    wall, cpu = time.perf_counter() - start[0], time.process_time() - start[1]
+    own, helpers = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    print(
+        f"{options.system}: {wall:.0f} s, {cpu + helpers.ru_utime + helpers.ru_stime:.0f} CPU s, "
+        f"peak {own.ru_maxrss / 1e6:.2f} GB; removed {len(removed):,} of {len(rows):,}"
+    )
