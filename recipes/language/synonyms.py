@@ -66,9 +66,22 @@ def both_ways(pairs):
     return {word: " ".join(sorted(others)) for word, others in found.items()}
 
 
+def families(synonyms):
+    """For each word, the longest that a chain of synonyms joins to it, since that is often a compound."""
+    heads = {}
+    for head in sorted(synonyms, key=lambda word: (-len(word), word)):
+        waiting = [head]
+        while waiting:
+            if (word := waiting.pop()) not in heads:
+                heads[word] = head
+                waiting += synonyms[word].split()
+    return {word: head for word, head in heads.items() if word != head}
+
+
 if __name__ == "__main__":
     korean = dictionary_pairs("synonym", "short_form", "honorific", most_senses=MOST_KOREAN_SENSES)
     synonyms = {*written_pairs(), *wordnet_pairs(), *(pair for pair in korean if min(map(len, pair)) > 1)}
     antonyms = {(row["word1"], row["word2"]) for row in read_rows("wordnet-en/antonyms.tsv")}
     antonyms |= set(dictionary_pairs("antonym"))
-    write("synonyms", {"synonyms": both_ways(synonyms - antonyms), "antonyms": both_ways(antonyms)})
+    synonyms = both_ways(pair for pair in synonyms - antonyms if " " not in "".join(pair))
+    write("synonyms", {"synonyms": synonyms, "families": families(synonyms), "antonyms": both_ways(antonyms)})

@@ -6,7 +6,6 @@ and the marks of negation, tense and mood agree. So a gap in these rules leaves 
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -157,15 +156,10 @@ def _neighbours(reading: Reading, phrase: list[int]) -> list[int]:
     return [next((at for at in side if words[at].kind in CONTENT), -1) for side in sides]
 
 
-@cache
-def _antonyms() -> dict[str, str]:
-    return read_table("synonyms")["antonyms"]
-
-
 def _kind_of(left: Reading, ours: list[int], right: Reading, theirs: list[int]) -> str:
     our_keys, their_keys = [left.words[at].key for at in ours], [right.words[at].key for at in theirs]
     shorter, longer = sorted(("".join(our_keys), "".join(their_keys)), key=len)
-    listed = longer in _antonyms().get(shorter, "").split()
+    listed = longer in read_table("synonyms")["antonyms"].get(shorter, "").split()
     prefix = longer.removesuffix(shorter) if len(shorter) > 1 else ""
     if prefix in _NEGATING_PREFIXES or (listed and prefix in _NEGATING_IF_LISTED):
         return NEGATION

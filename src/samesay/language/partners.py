@@ -25,9 +25,9 @@ def synonyms() -> dict[str, str]:
     return read_table("synonyms")["synonyms"]
 
 
-def has_other_names(key: str) -> bool:
-    """Whether a word can have a partner that is spelt quite differently, or do without one."""
-    return key in synonyms() or key in _YOUNG
+def family(key: str) -> str:
+    """One word for all that a chain of synonyms joins to this one. Empty if it may do without a partner."""
+    return "" if key in _YOUNG else read_table("synonyms")["families"].get(key, key)
 
 
 def without_counter(key: str) -> str:

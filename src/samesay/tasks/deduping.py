@@ -15,14 +15,17 @@ from samesay.parallel import thread_count
 from samesay.tabular import Tabular
 from samesay.tasks.collection import Collection, Workers, check_threshold, collect
 from samesay.tasks.finders import finder_of
-from samesay.tasks.leaders import BLOCK, Accept, Close, close_entries, follow_leaders
-from samesay.tasks.loners import Spread, find_loners
+from samesay.tasks.kinship import Spread, find_kin
+from samesay.tasks.leaders import BLOCK, Accept, Close, Kin, close_entries, follow_leaders
 from samesay.tasks.processes import map_processes
 from samesay.text import check_texts, normalise
 
 SKIP_FROM = 2000
-"""From this many texts, those whose words show that they repeat no other are not even prepared."""
+"""From this many texts, only pairs with nearly the same words are scored, and only they are prepared."""
 
+# The guard has matched every word, so the score need only rule out a word taken in a wrong sense. A typo or
+# a greeting can cost a true repeat this much.
+_ALLOWANCE = 0.25
 _WORTH_A_PROCESS = 10_000
 _MOST_REASONS = 3
 
@@ -100,23 +103,39 @@ def dedupe(
     """
     report = progress or ignore_progress
     given = {"texts": texts} if against is None else {"texts": texts, "against": against}
-    if any(isinstance(side, Collection) for side in given.values()):
+    prepared = any(isinstance(side, Collection) for side in given.values())
+    if prepared:
         collections = collect(model, progress, workers, **given)
-        return _dedupe(collections, choose_threshold(collections[0].model, threshold, guard), guard, report)
+        measure, sides = collections[0].model, [collection.texts for collection in collections]
+    else:
+        measure = resolve(DEFAULT_MODEL if model is None else model)
+        sides = [check_texts(side, name) for name, side in given.items()]
+    threshold, size = choose_threshold(measure, threshold, guard), len(sides[0])
+    everything, reading = [text for side in sides for text in side], ignore_progress if prepared else report
 
-    sides = {name: check_texts(side, name) for name, side in given.items()}
-    measure, size = resolve(DEFAULT_MODEL if model is None else model), len(sides["texts"])
-    threshold = choose_threshold(measure, threshold, guard)
-    everything = [text for side in sides.values() for text in side]
-    if not guard or len(everything) < SKIP_FROM:
-        report(len(everything))
-        return _dedupe(collect(measure, progress, workers, **sides), threshold, guard, report)
+    kin = None
+    if guard and len(everything) >= SKIP_FROM:
+        bits = find_kin(everything, reading, workers.map if workers else _spread(everything, measure))
+        kin = np.split(bits, [size])[: len(sides)]
+    else:
+        reading(len(everything))
+    if prepared:
+        return _dedupe(collections, threshold, guard, kin, report)
+    if kin is None:
+        return _dedupe(
+            collect(measure, progress, workers, **dict(zip(given, sides, strict=True))),
+            threshold,
+            guard,
+            None,
+            report,
+        )
 
-    alone = find_loners(everything, report, workers.map if workers else _spread(everything, measure))
+    alone = ~bits.any(axis=1)
     report(int(alone.sum() + alone[:size].sum()))
-    rows = [np.flatnonzero(~part).tolist() for part in np.split(alone, [size])[: len(sides)]]
-    rest = {name: [sides[name][row] for row in some] for name, some in zip(sides, rows, strict=True)}
-    found = _dedupe(collect(measure, progress, workers, **rest), threshold, guard, report)
+    rows = [np.flatnonzero(side.any(axis=1)).tolist() for side in kin]
+    rest = {name: [side[row] for row in some] for name, side, some in zip(given, sides, rows, strict=True)}
+    kin = [side[some] for side, some in zip(kin, rows, strict=True)]
+    found = _dedupe(collect(measure, progress, workers, **rest), threshold, guard, kin, report)
 
     def placed(match: Match) -> Match:
         return replace(match, position=rows[0][match.position], kept_position=rows[-1][match.kept_position])
@@ -126,7 +145,7 @@ def dedupe(
 
 
 def choose_threshold(measure: Measure, threshold: float | None, guard: bool) -> float:
-    """The threshold that was given, once checked, or else the model's own."""
+    """The threshold that was given, once checked, or else the model's own, which the guard lowers."""
     if threshold is not None:
         return check_threshold(threshold)
     if measure.thresholds.dedupe is None:
@@ -134,7 +153,7 @@ def choose_threshold(measure: Measure, threshold: float | None, guard: bool) -> 
             f"'{measure.name}' has no threshold for repeats, as its scores are not calibrated to say that "
             "two texts mean the same. Give a threshold (--threshold), or use 'fast', 'instant' or 'accurate'."
         )
-    return measure.thresholds.dedupe
+    return round(measure.thresholds.dedupe - _ALLOWANCE * guard, 2)
 
 
 def _spread(texts: list[str], measure: Measure) -> Spread:
@@ -142,14 +161,20 @@ def _spread(texts: list[str], measure: Measure) -> Spread:
     return partial(map_processes, count=min(thread_count(measure.threads), len(texts) // _WORTH_A_PROCESS))
 
 
-def _dedupe(sides: Sequence[Collection], threshold: float, guard: bool, report: Progress) -> Deduplication:
+def _dedupe(
+    sides: Sequence[Collection],
+    threshold: float,
+    guard: bool,
+    kin_of_rows: list[np.ndarray] | None,
+    report: Progress,
+) -> Deduplication:
     ours, theirs, within = sides[0], sides[-1], len(sides) == 1
+    kin = (kin_of_rows[0][ours.first_rows], kin_of_rows[-1][theirs.first_rows]) if kin_of_rows else None
     refused: dict[int, Close] = {}
 
     def pair(entry: int, close: Close) -> tuple[str, str]:
-        return normalise(ours.texts[ours.first_rows[entry]]), normalise(
-            theirs.texts[theirs.first_rows[close.entry]]
-        )
+        text, other = ours.texts[ours.first_rows[entry]], theirs.texts[theirs.first_rows[close.entry]]
+        return normalise(text), normalise(other)
 
     def accept(entry: int, close: Close) -> bool:
         if close.score == 1 or not guard or say_the_same(*pair(entry, close)):
@@ -161,9 +186,9 @@ def _dedupe(sides: Sequence[Collection], threshold: float, guard: bool, report: 
     filled = np.flatnonzero(~ours.empty)
     report(int(ours.rows.lengths[ours.empty].sum()))
     if within:
-        following = follow_leaders(ours, filled, threshold, accept, report)
+        following = follow_leaders(ours, filled, threshold, accept, report, kin)
     else:
-        following = _follow_others(ours, theirs, filled, threshold, accept, report)
+        following = _follow_others(ours, theirs, filled, threshold, accept, report, kin)
 
     result = Deduplication([], [], [], threshold)
     firsts, keepers, empty = ours.first_rows.tolist(), theirs.first_rows.tolist(), ours.empty.tolist()
@@ -190,6 +215,7 @@ def _follow_others(
     threshold: float,
     accept: Accept,
     progress: Progress,
+    kin: Kin | None,
 ) -> dict[int, Close]:
     # Cells may miss an entry, and an exact copy must never be missed.
     copies = {code: entry for entry, code in enumerate(theirs.prepared.fixed["fingerprint"].tolist())}
@@ -198,7 +224,7 @@ def _follow_others(
     finder = finder_of(theirs, np.flatnonzero(~theirs.empty), len(entries))
     for start in range(0, len(entries), BLOCK):
         block = entries[start : start + BLOCK]
-        for entry, options in close_entries(ours, theirs, finder, block, threshold).items():
+        for entry, options in close_entries(ours, theirs, finder, block, threshold, kin).items():
             if entry not in following and (close := next((c for c in options if accept(entry, c)), None)):
                 following[entry] = close
         progress(int(ours.rows.lengths[block].sum()))

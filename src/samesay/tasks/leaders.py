@@ -25,14 +25,24 @@ class Close(NamedTuple):
 Accept = Callable[[int, Close], bool]
 """Whether an entry may follow one that it passes the threshold against."""
 
+Kin = tuple[np.ndarray, np.ndarray]
+"""Rows of bits for the asking and the stored entries. Only two with a bit in common are worth a score."""
+
 
 def close_entries(
-    queries: Collection, stored: Collection, finder: Finder, asking: np.ndarray, threshold: float
+    queries: Collection,
+    stored: Collection,
+    finder: Finder,
+    asking: np.ndarray,
+    threshold: float,
+    kin: Kin | None = None,
 ) -> dict[int, list[Close]]:
     """For each of `asking`, the finder's entries that pass the threshold, best first."""
     candidates, likeness = finder.nearest(queries.keys[asking], _CANDIDATES)
     scores = np.full(candidates.shape, -1.0)
     others = candidates != asking[:, None] if queries is stored else np.ones(candidates.shape, bool)
+    if kin is not None:
+        others &= (kin[0][asking, None] & kin[1][candidates]).any(axis=2)
 
     def score(chosen: np.ndarray) -> None:
         rows = asking[np.nonzero(chosen)[0]]
@@ -57,7 +67,12 @@ def _best_first(options: list[Close]) -> list[Close]:
 
 
 def follow_leaders(
-    collection: Collection, order: np.ndarray, threshold: float, accept: Accept, progress: Progress
+    collection: Collection,
+    order: np.ndarray,
+    threshold: float,
+    accept: Accept,
+    progress: Progress,
+    kin: Kin | None = None,
 ) -> dict[int, Close]:
     """Go through entries in `order`: each follows its best leader so far, or else becomes a leader.
 
@@ -67,7 +82,7 @@ def follow_leaders(
     following: dict[int, Close] = {}
 
     def close_in(finder: Finder, asking: np.ndarray) -> dict[int, list[Close]]:
-        return close_entries(collection, collection, finder, asking, threshold)
+        return close_entries(collection, collection, finder, asking, threshold, kin)
 
     def choose(entry: int, options: list[Close]) -> Close | None:
         return next((close for close in options if accept(entry, close)), None)

@@ -1,10 +1,10 @@
 import pytest
 
-from samesay.tasks.loners import find_loners
+from samesay.tasks.kinship import find_kin
 
 
 def loners(texts):
-    return find_loners(texts, lambda count: None).nonzero()[0].tolist()
+    return [at for at, bits in enumerate(find_kin(texts, lambda count: None)) if not bits.any()]
 
 
 def test_texts_that_repeat_no_other_are_found():
@@ -22,5 +22,6 @@ def test_texts_that_repeat_no_other_are_found():
         "남자 두 명이 소파에 앉았다 | 두 남성이 소파에 앉았어요",
     ],
 )
-def test_a_repeat_is_no_loner(pair):
-    assert loners(pair.split(" | ")) == []
+def test_repeats_have_a_bit_in_common(pair):
+    ours, theirs = find_kin(pair.split(" | "), lambda count: None)
+    assert (ours & theirs).any()
