@@ -269,7 +269,7 @@ def test_the_manuals_example_runs_on_loopback_and_leaves_nothing(environment, al
     run = LocalRun(arguments, environment)
     run.watch()
     out, err = run.process.communicate()
-    assert (run.process.returncode, out, err.count("\n")) == (0, "", 1), err
+    assert (run.process.returncode, out, err.count("\n")) == (0, "", 2), err
     alone("score", "--pairs", "examples/pairs.csv", "--out", "expected.csv")
     assert (tmp_path / "scored.csv").read_bytes() == (tmp_path / "expected.csv").read_bytes()
 

@@ -93,6 +93,13 @@ def test_pandas_formats_that_are_not_read_are_named(tmp_path):
             read_table(tmp_path / name)
 
 
+def test_pictures_and_documents_are_named(read, zipped):
+    png = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + random.Random(0).randbytes(5_000)
+    for content, kind in ((png, "image/png"), (zipped({"word/document.xml": "<a/>"}), "a Word document")):
+        with pytest.raises(InputError, match=kind):
+            read(content)
+
+
 def test_an_archive_must_hold_one_file(read, zipped):
     assert read(zipped({"x/": "", "x/a.csv": "text\nhi", "__MACOSX/x/._a.csv": "\0"}), "a.zip").rows == [
         ["hi"]

@@ -31,7 +31,7 @@ class SheetRows:
     """The rows of one sheet, numbered as the spreadsheet numbers them, and kept compressed."""
 
     def __init__(self, stream: IO[bytes], name: str, sheet: str | None, max_bytes: int | None) -> None:
-        unpacked, most = _unpacked_size(stream), max_bytes or MAX_UNPACKED_BYTES
+        unpacked, most = _unpacked_size(stream, name), max_bytes or MAX_UNPACKED_BYTES
         if unpacked > most:
             raise InputError(
                 f"{name} unpacks to over the limit of {most:,} bytes. Save it as CSV or Parquet."
@@ -55,12 +55,14 @@ class SheetRows:
             yield from pickle.loads(zlib.decompress(batch))
 
 
-def _unpacked_size(stream: IO[bytes]) -> int:
+def _unpacked_size(stream: IO[bytes], name: str) -> int:
     import zipfile
 
     if stream.read(2) != b"PK":
         return stream.seek(0, 2)
     with zipfile.ZipFile(stream) as archive:
+        if "word/document.xml" in archive.namelist():
+            raise InputError(f"{name} is a Word document, not a table. `samesay compare` reads it.")
         return sum(part.file_size for part in archive.infolist())
 
 

@@ -150,7 +150,8 @@ def _sample(stream: IO[bytes]) -> bytes:
     while len(lines) < _SAMPLE_BYTES and (
         block := stream.read(_SAMPLE_BYTES) + stream.readline(_SAMPLE_BYTES)
     ):
-        if stream.tell() == len(block) and block.count(0, 0, 1024) * 20 > len(block[:1024]):
+        zeros = 0 in block[:16] or block.count(0, 0, 1024) * 20 > len(block[:1024])
+        if zeros and stream.tell() == len(block):
             return block[:_SAMPLE_BYTES]  # UTF-16 and binary files have no such lines.
         if not block.isascii():
             kept = block.translate(None, _CONTROL_CODES).splitlines(keepends=True)
