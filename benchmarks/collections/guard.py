@@ -51,7 +51,7 @@ def answers(model):
 
 def merges(model):
     sets = {
-        "banking77, test": banking("test")[0],
+        "banking77": banking("train")[0][-5000:],
         "NSMC reviews": reviews(30_000),
         "StyleKQC": [row["text"] for row in corpora.read_table("stylekqc/ko.tsv.gz")][-10_000:],
     }

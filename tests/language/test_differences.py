@@ -89,6 +89,7 @@ DIFFERENT = {
         Flights from Boston to Denver | Flights from Denver to Boston
         Flights from Boston to Denver | Flights to Boston from Denver
         Move it from savings to checking | Move it from checking to savings
+        Top up my wallet | Top up by wallet
         Tom was fired | Tom fired
         My mother's doctor called | My doctor's mother called
         Tea is cheaper than coffee | Coffee is cheaper than tea
@@ -149,6 +150,8 @@ DIFFERENT = {
         a wireless mouse | a silent mouse
         주문 취소해 주세요 | 주문 취소 철회해 주세요
         코카콜라 355ml | 코카콜라 제로 355ml
+        What is a token? | What does a token do?
+        별점 ★★★★★ | 별점 ★
         Send my form | Send your form
         The lid is loose | The lid is loose. Send another.
         왼발이 아파요 | 왼손이 아파요
@@ -253,6 +256,10 @@ def test_a_difference_says_where_and_what():
         "Only the first text is in the past: 됐나요",
         "Only the first text is a question: 됐나요",
     ]
+
+
+def test_a_changed_preposition_is_named():
+    assert list(map(str, differences("Pay by Friday", "Pay on Friday"))) == ["The words differ: by, on"]
 
 
 def test_spans_pass_through_decomposed_hangul_and_mended_typos():

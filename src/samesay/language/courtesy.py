@@ -57,7 +57,7 @@ _WORD = regex.compile(r"\w+")
 
 def phrase_spans(text: str) -> list[tuple[int, int]]:
     """The sentences of a message, cut further so that each greeting or closing stands alone."""
-    spans = []
+    spans: list[tuple[int, int]] = []
     for start, end in sentence_spans(text):
         cuts = {start, end}
         for found in _CUT.finditer(text, start, end):

@@ -78,6 +78,7 @@ _GENERAL = frozenset(
     고객 우리 분 때문 위 속""".split()
 )
 _MOST_ADDED = 2
+_LONGEST_CACHED = 300
 _COMPOUNDING = frozenset({NOUN, NAME, UNKNOWN, NUMBER})
 _ENDS_A_PHRASE = frozenset({TOPIC, *(role.name.lower() for role in Role)})
 _LIGHT_VERBS = ("하", "되", "있")
@@ -92,17 +93,25 @@ _NO_AMOUNTS = [0] * (3 * _MOST_AMOUNTS)
 
 def read_facts(texts: Sequence[str], amounts_only: bool = False) -> dict[str, np.ndarray]:
     """A row in each of `FACTS` for each normalised text. To read only its amounts takes far less time."""
-    readings = map(_read_amounts if amounts_only else read, texts)
-    rows = np.frombuffer(b"".join(map(_row, readings)), np.uint8).reshape(-1, _ROW.size)
+    found = [
+        (_cached_row if len(text) <= _LONGEST_CACHED else _read_row)(text, amounts_only) for text in texts
+    ]
+    rows = np.frombuffer(b"".join(found), np.uint8).reshape(-1, _ROW.size)
     parts = np.split(rows, [_WORD_BYTES, _WORD_BYTES + 12], axis=1)
     return {
         name: part.copy().view(kind) for (name, (kind, _)), part in zip(FACTS.items(), parts, strict=True)
     }
 
 
-def _read_amounts(text: str) -> Reading:
+def _read_row(text: str, amounts_only: bool) -> bytes:
+    if not amounts_only:
+        return _row(read(text))
     lower = text.lower()
-    return Reading(text, [], [], find_amounts(lower) if may_hold_amount(lower) else ())
+    return _row(Reading(text, [], [], find_amounts(lower) if may_hold_amount(lower) else ()))
+
+
+# A stored text is compared again and again.
+_cached_row = lru_cache(maxsize=100_000)(_read_row)
 
 
 def count_negations(facts: Mapping[str, np.ndarray]) -> np.ndarray:
@@ -116,7 +125,7 @@ def conflicts(
     """For each pair of `left[rows[k]]` and `right[columns[k]]`, whether each of `CONFLICTS` holds."""
     found = np.zeros((len(rows), len(CONFLICTS)), bool)
     ours, theirs = left["facts.stance"].take(rows, 0), right["facts.stance"].take(columns, 0)
-    alike = (ours[:, _NEGATIONS] > 0) == (theirs[:, _NEGATIONS] > 0)
+    alike: np.ndarray = (ours[:, _NEGATIONS] > 0) == (theirs[:, _NEGATIONS] > 0)
 
     our_words, their_words = left["facts.words"].take(rows, 0), right["facts.words"].take(columns, 0)
     shared, either = np.bitwise_count(our_words & their_words), np.bitwise_count(our_words | their_words)
@@ -127,7 +136,7 @@ def conflicts(
     opposed = (opposed & (our_words[:, 5] ^ their_words[:, 5])) != 0
     # The opposites themselves take two bits on each side.
     found[:, 5] = opposed & alike & (shared >= _LEAST_SHARED * (either - 4))
-    close = (shared >= _LEAST_SHARED * either) & (shared > 0)
+    close: np.ndarray = (shared >= _LEAST_SHARED * either) & (shared > 0)
 
     some = np.flatnonzero(ours[:, _AMOUNT_COUNT] | theirs[:, _AMOUNT_COUNT])
     if len(some):

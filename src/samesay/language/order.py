@@ -59,6 +59,8 @@ def find_swap(left: Reading, right: Reading, pairs: list[Pair]) -> tuple[str, li
     changed = [
         (pair, {ours.role, theirs.role}) for pair, ours, theirs in placed if _opposed(ours.role, theirs.role)
     ]
+    if changed and (prepositions := _prepositions(left, right, [pair for pair, _ in changed])):
+        return "word", prepositions
     if changed:
         return TENSE if changed[0][1] == {"due", "done"} else "roles", [pair for pair, _ in changed]
     long, swapped = len(placed) > _MOST_WORDS, []
@@ -73,10 +75,36 @@ def find_swap(left: Reading, right: Reading, pairs: list[Pair]) -> tuple[str, li
     return "roles", swapped
 
 
+def _prepositions(left: Reading, right: Reading, changed: list[Pair]) -> list[Pair]:
+    """The two prepositions, if all of these words follow one in each text."""
+    found = set()
+    for pair in changed:
+        before = [
+            next(
+                (
+                    at
+                    for at in range(place - 1, max(place - 8, -1), -1)
+                    if reading.words[at].key in PREPOSITIONS
+                ),
+                -1,
+            )
+            for reading, place in zip((left, right), pair, strict=True)
+        ]
+        found.add((before[0], before[1]))
+    (ours, theirs), *others = found
+    return (
+        []
+        if others or -1 in (ours, theirs) or left.words[ours].key == right.words[theirs].key
+        else [(ours, theirs)]
+    )
+
+
 def _opposed(ours: str, theirs: str) -> bool:
     roles = {ours, theirs}
     if not roles.isdisjoint((ACTIVE, PASSIVE, "due", "done")):
         return roles in ({ACTIVE, PASSIVE}, {"due", "done"})
+    if roles in ({"", "by"}, {"", "with"}):
+        return True  # "Top up my card" and "top up by card".
     return len(roles) > 1 and roles.isdisjoint(_VAGUE) and roles not in _ALIKE
 
 

@@ -139,7 +139,7 @@ def _runs(reading: Reading, places: list[int]) -> Iterator[tuple[str, list[int]]
     """Each word, and each few that follow one another, spelt as one. A small word may be a part."""
     words, free = reading.words, set(places)
     for start in sorted(free | {at - 1 for at in places if at and words[at - 1].kind == FILLER}):
-        spelling, run = "", []
+        spelling, run = "", list[int]()
         for at in range(start, min(start + _LONGEST_COMPOUND, len(words))):
             if words[at].kind in (NUMBER, DATE) or not (at in free or words[at].kind == FILLER):
                 break

@@ -41,7 +41,7 @@ _PIECE = regex.compile(
     | (?P<link>[\p{Sm}\p{Sc}%#▲▼△▽] | (?<=\b[A-Za-z]{1,2})-$)
     | (?P<comma>[,;&])
     | (?P<other>[\p{Han}\p{Hiragana}\p{Katakana}] | [^\W_\p{Latin}가-힣]+)
-    | (?P<symbol>(?=\p{S})\X)
+    | (?P<symbol>[★☆⭐]+ | (?=\p{S})\X)
     """
 )
 _HAS_HANGUL, _MAY_HAVE_AMOUNT, _HAS_PAST_FORM, _HAS_STOP = 1, 2, 4, 8

@@ -130,7 +130,7 @@ def dedupe(
             report,
         )
 
-    alone = ~bits.any(axis=1)
+    alone = np.count_nonzero(bits, axis=1) == 0
     report(int(alone.sum() + alone[:size].sum()))
     rows = [np.flatnonzero(side.any(axis=1)).tolist() for side in kin]
     rest = {name: [side[row] for row in some] for name, side, some in zip(given, sides, rows, strict=True)}

@@ -58,8 +58,8 @@ _SUBJECTS = frozenset("i you u we he she they it".split())
 _CLAUSE_OPENERS = frozenset({",", "but", "that", "if", "because", "while", "although", "so", *QUESTION_WORDS})
 _PLEASE = frozenset({"please", "pls", "plz", "kindly"})
 _TAKE_A_PARTICLE = frozenset("check log sign turn switch opt hand plug put give".split())
-_OPENERS = frozenset({"ok", "okay", "well"})
-_TELLING = frozenset("a some not to in on what who how".split()) | _OPENERS
+_TELLING = frozenset("a some ok okay well not do to in on what who how".split())
+_NUMBERED = re.compile(r"\.? ?\d")
 
 
 def read_grammar(reading: Reading, start: int, stop: int) -> None:
@@ -156,39 +156,42 @@ def _mood(reading: Reading, start: int, stop: int) -> None:
 
 
 def _small_word(reading: Reading, at: int, start: int) -> None:
+    """Words that are mere grammar in one place, and say something in another."""
     words = reading.words
-    key, after = words[at].key, words[at + 1]
+    word, after = words[at], words[at + 1]
     before = at - 1 - (words[at - 1].kind == TENSE)
     previous = words[before] if before >= start else Word("", FILLER)
-    if key == "a":
-        capital = at > start and reading.text[reading.span(at)[0]] == "A" and not reading.text.istitle()
-        if (
-            capital
-            or _is_joined(reading, at)
-            or (after.kind not in CONTENT and after.key not in ("very", "really"))
-        ):
-            reading.become(at, "a", NAME)
-    elif key == "some":
-        if at == start:
-            reading.become(at, key, LINK)
-    elif key in _OPENERS:
-        if at == start and (after.key == "," or after.role in _SUBJECTS):
+    match word.key:
+        case "a":
+            capital = at > start and reading.text[reading.span(at)[0]] == "A" and not reading.text.istitle()
+            if (
+                capital
+                or _is_joined(reading, at)
+                or (after.kind not in CONTENT and after.key not in ("very", "really"))
+            ):
+                reading.become(at, "a", NAME)
+        case "some" if at == start:
+            reading.become(at, "some", LINK)
+        case "ok" | "okay" | "well" if at == start and (after.key == "," or after.role in _SUBJECTS):
             reading.drop(at)
-    elif key == "not":
-        if words[at].role == "no" and re.match(r"\.? ?\d", reading.text[reading.span(at)[1] :][:3]):
+        case "not" if word.role == "no" and _NUMBERED.match(reading.text, reading.span(at)[1]):
             reading.become(at, "number", NOUN)
-    elif key == "to" and previous.key in ("have", "need"):
-        reading.become(before, MUST, MOOD)
-    elif key == "to" and previous.key == "go" and after.role == BASE and _is_going_to(reading, before, after):
-        reading.become(before, FUTURE, TENSE)
-    elif key in ("in", "on") and (
-        previous.key in _TAKE_A_PARTICLE or (previous.key == "it" and after.kind == STOP)
-    ):
-        reading.become(at, key, LINK)
-    elif key in ("what", "who") and words[at].role != "what" and previous.kind in (NOUN, NAME, ADVERB):
-        reading.drop(at)  # It only opens a clause.
-    elif key == "how" and after.kind == MOOD and after.key in (CAN, SHOULD):
-        reading.become(at + 1, after.key, MOOD, optional=True)
+        case "do" if (
+            word.role == "do"
+            and after.kind != NEGATION
+            and (previous.key == "to" or previous.role in _SUBJECTS or after.kind == STOP)
+        ):
+            reading.become(at, "do", NOUN)
+        case "to" if previous.key in ("have", "need") and words[before - 1].key not in ("a", "the"):
+            reading.become(before, MUST, MOOD)
+        case "to" if previous.key == "go" and after.role == BASE and _is_going_to(reading, before, after):
+            reading.become(before, FUTURE, TENSE)
+        case "in" | "on" if previous.key in _TAKE_A_PARTICLE or (previous.key == "it" and after.kind == STOP):
+            reading.become(at, word.key, LINK)
+        case "what" | "who" if word.role != "what" and previous.kind in (NOUN, NAME, ADVERB):
+            reading.drop(at)  # It only opens a clause.
+        case "how" if after.kind == MOOD and after.key in (CAN, SHOULD):
+            reading.become(at + 1, after.key, MOOD, optional=True)
 
 
 def _is_joined(reading: Reading, at: int) -> bool:
