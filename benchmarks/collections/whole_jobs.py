@@ -1,11 +1,12 @@
 """Whole jobs through the public calls, beside what people use today.
 
-python benchmarks/collections/whole_jobs.py [answers no_entry products documents labels] [--split dev]
+python benchmarks/collections/whole_jobs.py [answers faq no_entry products documents labels] [--split dev]
 """
 
 import argparse
 import random
 from bisect import bisect
+from collections import Counter
 from itertools import accumulate
 
 import numpy as np
@@ -56,6 +57,37 @@ def answers(model, split, peers):
         rivals = [bm25, character_tfidf, *[peer_cosines] * peers]
         found += [(rival(queries, passages).argmax(1) == places).mean() for rival in rivals]
         print_row(f"{name}, {len(passages):,} answers", *found)
+
+
+def faq(model, split, peers):
+    """Customers' wordings, and then words that only the answer has."""
+    from jobs import written_intents
+
+    print_row(
+        "Top hit", "Questions and answers", "Questions alone", "Answers alone", "The higher of those two"
+    )
+    for language, korean in (("Korean", True), ("English", False)):
+        by_answer = written_intents(split, korean)
+        passages, questions = list(by_answer), [texts[0] for texts in by_answer.values()]
+        counts = Counter(word for text in passages + questions for word in text.split())
+        own = [[word for word in text.split()[:-1] if counts[word] == 1] for text in passages]
+        sets = {
+            "customers' wordings": [
+                (text, at) for at, texts in enumerate(by_answer.values()) for text in texts[1:3]
+            ],
+            "a word of the answer": [(max(words, key=len), at) for at, words in enumerate(own) if words],
+        }
+        ours, theirs = collection(questions, model), collection(passages, model)
+        indexes = [
+            samesay.Index.build(left, answers=right)
+            for left, right in ((ours, theirs), (ours, None), (None, theirs))
+        ]
+        for name, asked in sets.items():
+            queries = collection([text for text, _ in asked], model)
+            tops = [[hits[0] for hits in index.search(queries, 1)] for index in indexes]
+            tops.append([max(both, key=lambda hit: hit.score) for both in zip(*tops[1:], strict=True)])
+            right = ([hit.position == at for hit, (_, at) in zip(hits, asked, strict=True)] for hits in tops)
+            print_row(f"{language}, {name}", *map(np.mean, right))
 
 
 def no_entry(model, split, peers):
@@ -183,7 +215,7 @@ def labels(model, split, peers):
 
 
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in (answers, no_entry, products, documents, labels)}
+    jobs = {job.__name__: job for job in (answers, faq, no_entry, products, documents, labels)}
     parser = argparse.ArgumentParser()
     parser.add_argument("jobs", nargs="*", default=list(jobs))
     parser.add_argument("--model", default="fast")

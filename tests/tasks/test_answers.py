@@ -13,11 +13,11 @@ from samesay import Index, InputError
 
 Letters = runpy.run_path(str(Path(__file__).parents[1] / "test_measure.py"))["Letters"]
 text = st.text("abcdef?", max_size=4)
-entries_of = st.lists(st.tuples(text, text, st.sampled_from(["Seoul", "Busan"])), max_size=12)
+entries_of = st.lists(st.tuples(text, text, st.sampled_from(["Seoul", "Busan"])), max_size=8)
 
 
 @given(st.lists(entries_of, max_size=4), st.text("abcdef?", min_size=1, max_size=4), st.data())
-def test_search_is_the_better_of_score_and_relevance_over_the_allowed_entries(batches, query, data):
+def test_search_joins_score_and_relevance_over_the_allowed_entries(batches, query, data):
     model, entries = Letters(), []
     index = Index.build([], model)
     for batch in batches:
@@ -30,9 +30,10 @@ def test_search_is_the_better_of_score_and_relevance_over_the_allowed_entries(ba
         entries += batch
     k, least = data.draw(st.integers(1, 6)), data.draw(st.sampled_from([0, 0.5]))
     shop = data.draw(st.sampled_from([None, "Seoul"]))
-    scores = [
-        max(model.score(query, ours), model.relevance(query, [theirs])[0]) for ours, theirs, _ in entries
-    ]
+    scores = []
+    for question, answer, _ in entries:
+        score, relevance = model.matrix([query], [question])[0], model.relevance(query, [answer])
+        scores += (score + (1 - score) * (0.7 * relevance**2) if question else relevance).tolist()
     expected = [at for at, entry in enumerate(entries) if scores[at] >= least and shop in (None, entry[2])]
     hits = index.search(query, k, threshold=least, where=shop and {"shop": shop})
     assert [(hit.position, hit.score) for hit in hits] == [

@@ -31,7 +31,7 @@ def test_every_sentence_is_linked_or_unmatched(bags, left, right):
             == text.splitlines()
         )
     assert 0 <= result.precision <= 1 and 0 <= result.recall <= 1
-    assert len(result.to_pandas()) == len(result.links) + len(result.unmatched)
+    assert " ".join(result.to_pandas()["right"].dropna()).split() == right.split()
     json.dumps(result.to_dict())
 
 
@@ -68,7 +68,7 @@ def test_a_split_sentence_is_in_two_links(bags):
     parts = "red cars go fast ! blue buses go slow !"
     result = compare_documents("red cars go fast and blue buses go slow !", parts, bags)
     assert [link.right.text for link in result.links] == ["red cars go fast !", "blue buses go slow !"]
-    assert not result.unmatched and not result.counts["moved"]
+    assert not result.unmatched and [change.right.text for change in result.changes] == [parts]
 
 
 def test_precision_is_of_the_first_and_recall_of_the_second(bags):

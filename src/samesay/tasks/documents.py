@@ -3,7 +3,7 @@
 import os
 from bisect import bisect_left
 from dataclasses import asdict, dataclass, field, replace
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -47,7 +47,10 @@ class SentenceLink:
 
 
 class Change(NamedTuple):
-    """One line of a comparison. A dropped sentence has no right side, and an added one no left."""
+    """One line of a comparison. A dropped sentence has no right side, and an added one no left.
+
+    The two links of a split sentence are one line.
+    """
 
     left: Span | None
     right: Span | None
@@ -81,8 +84,17 @@ class Comparison(Tabular):
     @property
     def changes(self) -> list[Change]:
         """Every link and unmatched sentence in the right document's order, with dropped ones in place."""
-        lines = [Change(link.left, link.right, link) for link in self.links]
-        places = [(link.right.start, link.left.start) for link in self.links]
+        lines: list[Change] = []
+        for before, link in pairwise([None, *self.links]):
+            if before and link and (before.left == link.left or before.right == link.right):
+                both = (
+                    _through(self.left, before.left, link.left),
+                    _through(self.right, before.right, link.right),
+                )
+                lines[-1] = Change(*both, link)
+            elif link:
+                lines.append(Change(link.left, link.right, link))
+        places = [(right.start, left.start) for left, right, _ in lines if left and right]
         steady = [link for link in self.links if not link.moved]
         starts = [link.left.start for link in steady]
         for span in self.unmatched:
@@ -98,7 +110,8 @@ class Comparison(Tabular):
     @property
     def counts(self) -> dict[str, int]:
         """How many changes are of each kind. A moved sentence also counts under its own kind."""
-        kinds = [change.kind for change in self.changes] + ["moved" for link in self.links if link.moved]
+        changes = self.changes
+        kinds = [change.kind for change in changes] + ["moved" for *_, link in changes if link and link.moved]
         return {
             kind: kinds.count(kind) for kind in ("same", "reworded", "changed", "moved", "added", "dropped")
         }
@@ -152,7 +165,10 @@ def compare_documents(
 
     links = []
     for at, pairing in enumerate(pairings):
-        wholes = _whole(left, ours, pairing.left), _whole(right, theirs, pairing.right)
+        wholes = (
+            _through(left, ours[pairing.left[0]], ours[pairing.left[-1]]),
+            _through(right, theirs[pairing.right[0]], theirs[pairing.right[-1]]),
+        )
         found = [] if pairing.score == 1 else _changed_facts(*wholes, measure)
         kind: Any = "same" if pairing.score == 1 else "changed" if found else "reworded"
         links += [
@@ -165,8 +181,7 @@ def compare_documents(
     )
 
 
-def _whole(document: str, sentences: list[Span], numbers: tuple[int, ...]) -> Span:
-    first, last = sentences[numbers[0]], sentences[numbers[-1]]
+def _through(document: str, first: Span, last: Span) -> Span:
     return replace(first, end=last.end, text=document[first.start : last.end])
 
 

@@ -173,7 +173,7 @@ class Index(Tabular):
     ) -> Hits | HitLists:
         """The `k` best hits, ties by position. A sequence of queries gives one such list for each.
 
-        An entry gets the `score` of its question or the `relevance` of its answer, whichever is higher.
+        An entry gets the `score` of its question, raised by the `relevance` of its answer if it has both.
         Hits that score under `threshold` are left out. `where` admits only entries whose record has, in each
         given column, the given value or one of a list of them. `progress` is called with counts of queries.
         """
@@ -203,7 +203,7 @@ class Index(Tabular):
     def explain(self, query: str, hit: Hit) -> Explanation:
         """The words that link `query` to the question or answer that gave `hit`, without boilerplate.
 
-        For a question, its score is the hit's. For an answer it is the two texts' `score`, not `relevance`.
+        Its score is that of the two texts, and so is the hit's only if the entry has no answer.
         """
         first = self._segments[0]
         asked = first.questions.boilerplate.strip(check_text(query, "The query"))

@@ -62,12 +62,13 @@ def best_rows(
     count: int,
     allowed: np.ndarray | None = None,
     *,
+    certain: int | None = None,
     directed: bool = False,
 ) -> Iterator[list[tuple[int, float]]]:
     """For each entry of `queries`, up to `count` of the allowed rows and their scores, best first."""
     entries = None if allowed is None else np.flatnonzero(np.bincount(stored.entries[allowed]))
     for _, found, scores in best_matches(
-        queries, stored, finder_of(stored, entries), count, directed=directed
+        queries, stored, finder_of(stored, entries), count, certain=certain, directed=directed
     ):
         for own, scored in zip(found, scores, strict=True):
             yield as_rows(stored, own, scored, count, allowed)

@@ -19,7 +19,7 @@ class Hit:
     record: Mapping[str, Any] = field(default_factory=dict, hash=False)
     answer: str | None = None
     matched: Literal["text", "answer"] = "text"
-    """What gave the score: the `score` of the text, or the `relevance` of the answer."""
+    """Which gave more of the score: the `score` of the text, or the `relevance` of the answer."""
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""

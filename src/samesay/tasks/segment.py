@@ -3,16 +3,27 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, pairwise
 from typing import Self, TypeGuard
 
 import numpy as np
 
 from samesay.measure import Measure, Progress
+from samesay.prepared import Ragged
 from samesay.tasks.boilerplate import Boilerplate
 from samesay.tasks.collection import Collection, Workers
 from samesay.tasks.neighbours import best_rows
 from samesay.tasks.records import Lookup, lookup, parsed
 from samesay.tasks.searching import Hit
+
+ANSWER_WEIGHT = 0.7
+"""An answer closes this share of its question's gap to 1, times its relevance squared.
+
+Many answers are somewhat relevant to any query, so taking the higher of the two finds fewer right entries
+than the questions alone. `benchmarks/collections/whole_jobs.py faq` compares them.
+"""
+
+_FEWEST_CANDIDATES = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,18 +118,29 @@ class Segment:
             return
         allowed = np.ones(len(self), bool) if allowed is None else allowed
         asked, answered = (~side.empty[side.entries] for side in (self.questions, self.answers))
-        for by_question, by_answer in zip(
-            best_rows(queries, self.questions, count, allowed & (asked | ~answered)),
-            best_rows(as_queries, self.answers, count, allowed & answered, directed=True),
-            strict=True,
-        ):
-            found = sorted(
-                [(-score, row, False) for row, score in by_question]
-                + [(-score, row, True) for row, score in by_answer]
+        depth = max(2 * count, _FEWEST_CANDIDATES)
+        candidates = [
+            sorted({row for row, _ in by_question + by_answer})
+            for by_question, by_answer in zip(
+                best_rows(queries, self.questions, depth, allowed & (asked | ~answered), certain=count),
+                best_rows(as_queries, self.answers, depth, allowed & answered, certain=count, directed=True),
+                strict=True,
             )
-            best = {row: (-negated, in_answer) for negated, row, in_answer in reversed(found)}
-            rows = list(dict.fromkeys(row for _, row, _ in found))[:count]
-            yield [self.hit(row, *best[row]) for row in rows]
+        ]
+        rows = Ragged.from_lengths(np.fromiter(chain(*candidates), np.int64), list(map(len, candidates)))
+        askers, model = np.arange(len(rows)).repeat(rows.lengths), queries.model
+        scores = asked[rows.values] * model.compare(
+            queries.prepared, self.questions.prepared, askers, self.questions.entries[rows.values]
+        )
+        relevance = answered[rows.values] * model.compare_directed(
+            as_queries.prepared, self.answers.prepared, askers, self.answers.entries[rows.values]
+        )
+        support = np.where(asked[rows.values], ANSWER_WEIGHT * relevance**2, relevance)
+        totals = scores + (1 - scores) * support
+        in_answer = (support > scores) | ~asked[rows.values] & answered[rows.values]
+        for start, stop in pairwise(rows.offsets.tolist()):
+            best = start + np.argsort(-totals[start:stop], kind="stable")[:count]
+            yield list(map(self.hit, *(array[best].tolist() for array in (rows.values, totals, in_answer))))
 
     @cached_property
     def texts(self) -> list[str]:

@@ -44,7 +44,7 @@ def command(
     collection = prepare(texts, model.load())
     with progress_bar("Comparing", len(texts)) as advance:
         result = cluster(collection, clusters, threshold=threshold, progress=advance)
-    outliers = f", and {len(result.outliers):,} outliers" if result.outliers else ""
+    outliers = f", with {len(result.outliers):,} left over as outliers" if result.outliers else ""
     count = len(result.representatives) - bool(outliers)
     note(f"Sorted {len(table):,} rows into {count:,} clusters{outliers}.")
     output.write(cluster_table(table, result))
