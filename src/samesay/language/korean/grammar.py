@@ -141,7 +141,7 @@ def _helping_verb(reading: Reading, at: int, joined: bool) -> None:
     elif word.key == "되" and previous.kind == LINK and previous.key == "even":
         reading.become(at - 1, CAN, MOOD)
         reading.become(at, "", FILLER)
-    elif word.key == "되" and words[at + 1].kind != TENSE:
+    elif word.key == "되" and words[at + 1].kind != TENSE and word.role != "done":
         reading.mark(at, CAN, MOOD, optional=True)
     elif (
         word.key in ("말", "안") and word.kind == VERB and (joined or reading.text.startswith("말고", start))
