@@ -9,18 +9,16 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from samesay.language.facts import negation_heads
+from samesay.language.negation import is_inside_modal, negation_heads
 from samesay.language.opposites import SIDES
 from samesay.language.order import find_swap
 from samesay.language.partners import Pair, equal_keys, find_partners
 from samesay.language.tables import read_table
 from samesay.language.words import (
-    CAN,
     CONTENT,
     DATE,
     FILLER,
     MOOD,
-    MUST,
     NAME,
     NEGATION,
     NUMBER,
@@ -184,7 +182,7 @@ def _negations(left: Reading, right: Reading, pairs: list[Pair]) -> Iterator[Fin
     if len(ours) != len(theirs):
         yield Finding(NEGATION, ours, theirs)
         return
-    if len(ours) == 1 and {_is_inside_modal(left, ours[0]), _is_inside_modal(right, theirs[0])} == {
+    if len(ours) == 1 and {is_inside_modal(left, ours[0]), is_inside_modal(right, theirs[0])} == {
         True,
         False,
     }:
@@ -196,16 +194,6 @@ def _negations(left: Reading, right: Reading, pairs: list[Pair]) -> Iterator[Fin
             if head in paired[0] and other in paired[1] and (head, other) not in partners:
                 yield Finding(NEGATION, sorted([a, head]), sorted([b, other]))
                 return
-
-
-def _is_inside_modal(reading: Reading, at: int) -> bool | None:
-    """True for "must not" and 안 가도 된다, False for "need not" and 갈 수 없다, and None with no modal."""
-    for place, word in enumerate(reading.words):
-        if word.kind == MOOD and word.key in (CAN, MUST) and not word.optional:
-            if reading.is_korean:
-                return reading.span(at)[1] <= reading.span(place)[0]
-            return word.role == "must" and at > place
-    return None
 
 
 def _marks(left: Reading, right: Reading, kind: str) -> Iterator[Finding]:

@@ -13,12 +13,12 @@ import numpy as np
 from samesay.language.amounts import Amount, find_amounts, may_hold_amount
 from samesay.language.english.vocabulary import BASE, forms
 from samesay.language.korean.vocabulary import TOPIC
+from samesay.language.negation import LIGHT_VERBS, negation_heads
 from samesay.language.opposites import SIDES
 from samesay.language.reading import read
 from samesay.language.roles import Role
 from samesay.language.units import DIMENSIONS
 from samesay.language.words import (
-    ADVERB,
     CONTENT,
     FILLER,
     FUTURE,
@@ -81,7 +81,6 @@ _MOST_ADDED = 2
 _LONGEST_CACHED = 300
 _COMPOUNDING = frozenset({NOUN, NAME, UNKNOWN, NUMBER})
 _ENDS_A_PHRASE = frozenset({TOPIC, *(role.name.lower() for role in Role)})
-_LIGHT_VERBS = ("하", "되", "있")
 _LOWER, _UPPER, _LOOSE, _BARE = 1, 2, 4, 8
 _BOUNDS = {"": 0, "<": _UPPER, "<=": _UPPER, "am": _UPPER, ">": _LOWER, ">=": _LOWER, "pm": _LOWER}
 _LEAST_SHARED = 0.4
@@ -136,7 +135,7 @@ def conflicts(
     opposed = (opposed & (our_words[:, 5] ^ their_words[:, 5])) != 0
     # The opposites themselves take two bits on each side.
     found[:, 5] = opposed & alike & (shared >= _LEAST_SHARED * (either - 4))
-    close: np.ndarray = (shared >= _LEAST_SHARED * either) & (shared > 0)
+    close = np.logical_and(shared >= _LEAST_SHARED * either, shared > 0)
 
     some = np.flatnonzero(ours[:, _AMOUNT_COUNT] | theirs[:, _AMOUNT_COUNT])
     if len(some):
@@ -223,7 +222,7 @@ def _row(reading: Reading) -> bytes:
     negated = verb = -1
     for at, (key, kind, _, _, role, optional) in enumerate(words):
         if kind == FILLER:
-            if key in _LIGHT_VERBS:
+            if key in LIGHT_VERBS:
                 bits |= _bits(key)
         elif kind in MARKS:
             if kind == NEGATION:
@@ -257,28 +256,6 @@ def _in_compound(words: list[Word], at: int) -> bool:
     if words[at + 1].kind in _COMPOUNDING and words[at].role not in _ENDS_A_PHRASE:
         return True
     return at > 0 and words[at - 1].kind in _COMPOUNDING and words[at - 1].role in ("", BASE)
-
-
-def negation_heads(reading: Reading, at: int) -> list[int]:
-    """The place of the word that a negation denies, after that of any light verb between them."""
-    words = reading.words
-    start, _ = reading.span(at)
-    english = reading.text[start].isascii()
-    forward = english or (reading.text[start] in "안못" and words[at].role == "")
-    heads: list[int] = []
-    for places in (
-        range(at + 1, min(at + 8, len(words))) if forward else (),
-        range(at - 1, max(at - 8, -1), -1),
-    ):
-        for place in places:
-            word = words[place]
-            if word.key in _LIGHT_VERBS and word.kind in (FILLER, VERB):
-                heads = heads or [place]
-                if place > at:
-                    break
-            elif (word.kind in CONTENT and word.kind != ADVERB) or (english and word.key in QUESTION_WORDS):
-                return [*heads, place]
-    return heads
 
 
 def _english_verb(reading: Reading, last: int) -> int:
