@@ -99,8 +99,8 @@ class Comparison(Tabular):
         starts = [link.left.start for link in steady]
         for span in self.unmatched:
             if span.side == "left":
-                before = bisect_left(starts, span.start)
-                places.append((steady[before - 1].right.start if before else -1, span.start))
+                earlier = bisect_left(starts, span.start)
+                places.append((steady[earlier - 1].right.start if earlier else -1, span.start))
                 lines.append(Change(span, None, None))
             else:
                 places.append((span.start, 0))

@@ -183,9 +183,7 @@ def _runs(side: Collection) -> list[list[int]]:
     return [rows[start:stop] for start, stop in pairwise(side.rows.offsets.tolist())]
 
 
-def _read(
-    side: Iterable[Any], on: Columns, name: str
-) -> tuple[list[str] | Collection, list[Mapping[str, Any]]]:
+def _read(side: Any, on: Columns, name: str) -> tuple[list[str] | Collection, list[Mapping[str, Any]]]:
     """The text of each row, and the rows themselves if they are records."""
     if isinstance(side, Collection):
         return side, []

@@ -113,8 +113,8 @@ class Segment:
     ) -> Iterator[list[Hit]]:
         """The best allowed rows for each entry of `queries`. `as_queries` holds them in that role."""
         if self.answers is None:
-            for rows in best_rows(queries, self.questions, count, allowed):
-                yield [self.hit(row, score, False) for row, score in rows]
+            for found in best_rows(queries, self.questions, count, allowed):
+                yield [self.hit(row, score) for row, score in found]
             return
         allowed = np.ones(len(self), bool) if allowed is None else allowed
         asked, answered = (~side.empty[side.entries] for side in (self.questions, self.answers))

@@ -64,7 +64,7 @@ def match_tables(left: Table, right: Table, result: Matching, texts: Sequence[Se
         )
 
     doubts = result.doubtful
-    why = {
+    why: dict[str, list[Any]] = {
         "row": [left.numbers[doubt.position] for doubt in doubts],
         "doubt": [doubt.reason for doubt in doubts],
     }
