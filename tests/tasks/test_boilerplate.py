@@ -26,6 +26,7 @@ ENGLISH = [
         ("안녕하세요 고객센터 담당자님, 늘 잘 쓰고 있습니다. {}\n감사합니다. 행복상회 김 드림", KOREAN),
         ("안녕하세요 {} 감사합니다", KOREAN),
         ("Hi team, {} Thanks in advance!\nSent from my iPhone", ENGLISH),
+        ("[Support request] {} -- Acme Corp, 12 Main Street", ENGLISH),
         ("I have been a customer for years.\n{}\n\nBest regards,\nAcme Ltd", ENGLISH),
     ],
 )
@@ -49,6 +50,14 @@ def test_what_many_rows_share_is_left_out(template, texts, others):
 )
 def test_a_subject_is_not_boilerplate(rows):
     assert not Boilerplate.find(rows).phrases
+
+
+def test_a_long_opening_needs_no_stop():
+    rows = [
+        f"Dear team, I am writing to you because today {text} and so I am asking for your help"
+        for text in ENGLISH
+    ]
+    assert list(map(Boilerplate.find(rows).strip, rows)) == ENGLISH
 
 
 def test_tasks_do_not_count_it(bags, topics, tmp_path):

@@ -81,6 +81,13 @@ def test_several_columns_and_the_doubtful(bags, frame):
     assert doubt.reason == "numbers differ"
 
 
+def test_a_legal_form_does_not_count(bags):
+    result = match(
+        ["(주)한빛전자", "Acme Inc."], ["한빛전기(주)", "ACME Corporation", "한빛전자 주식회사"], bags
+    )
+    assert [hit.position for hit in result] == [2, 1]
+
+
 def test_a_tie_is_left_to_a_person(bags):
     result = match(["acme big phone"], ["acme big phone x y", "acme big phone y x"], bags)
     assert (result, result.doubtful[0].reason) == ([None], "another is as close")

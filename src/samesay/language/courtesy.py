@@ -45,11 +45,12 @@ ASIDE_HINT = re.compile(
 """One word of each of those matches this."""
 
 _COURTESY = regex.compile(rf"(?x){_GREETING}|{_CLOSING}|{_ALONE}")
-# People leave the stops out: a phrase also ends at a formula, or at a Korean verb that ends a sentence.
+# People leave the stops out: a phrase also ends at a formula, a Korean verb's final form, or a label.
 _CUT = regex.compile(
     rf"""(?xi)
     \b(?P<formula>{_GREETING}|{_CLOSING})\b\W*+
     | (?:니다|[어아해세네데에예나가까]요)(?!\w)[^\w\s]*+\s\W*+
+    | [:\]]\s++ | (?<=\s)(?=--|[|—]\s)
     """
 )
 _WORD = regex.compile(r"\w+")

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 
 from samesay.language.amounts import find_amounts
+from samesay.language.companies import without_legal_form
 
 _TOKEN = re.compile(r"[a-z\d]+(?:[-_./][a-z\d]+)*")
 # The digits of a code, as in "SB-900 AF", take no unit.
@@ -79,14 +80,14 @@ def _quantity(digits: str, word: str) -> tuple[str, str, str]:
     return written, written, short if len(short.encode()) <= 3 else ""
 
 
-def in_base_units(text: str) -> str:
-    """The text with each size spelt in one way, so that 0.5L and 500 ml have the same spelling."""
+def respelt(text: str) -> str:
+    """A record with no "Inc." or 주식회사, and each size spelt in one way, as 0.5L and 500 ml should be."""
 
     def respell(found: re.Match[str]) -> str:
         _, value, unit = _quantity(found[1] or found[2], found[3] or "")
         return value.replace("000", "k") + unit if unit and unit != found[3].strip() else found[0]
 
-    return _NUMBER.sub(respell, _plain(text))
+    return _NUMBER.sub(respell, without_legal_form(_plain(text)))
 
 
 def _plain(text: str) -> str:

@@ -13,7 +13,7 @@ from samesay.measure import Progress, ignore_progress
 from samesay.models import ModelLike
 from samesay.tabular import Tabular, frame_records, is_frame
 from samesay.tasks.collection import NO_BOILERPLATE, Collection, check_threshold, model_of
-from samesay.tasks.identifiers import Identifiers, agreement, by_code, in_base_units
+from samesay.tasks.identifiers import Identifiers, agreement, by_code, respelt
 from samesay.tasks.pairing import Pairs, likely_pairs
 from samesay.tasks.searching import Hit, hit_columns
 from samesay.text import check_texts
@@ -132,7 +132,7 @@ def score_records(
     # Two records may share a model number and little else.
     rare = (our_holders.keys() & their_holders.keys()) - common
     sharing = [pair for code in rare for pair in product(our_holders[code], their_holders[code])]
-    pairs = likely_pairs(left, right, progress, in_base_units, [*also, *sharing])
+    pairs = likely_pairs(left, right, progress, respelt, [*also, *sharing])
 
     entries = zip(pairs.rows.tolist(), pairs.columns.tolist(), strict=True)
     agreements = np.array([agreement(ours[row], theirs[column], common) for row, column in entries])
