@@ -1,6 +1,8 @@
 """Rebuild the English and Korean vectors inside the package, from ../shared/data. No label is read.
 
 python recipes/structure.py
+
+Feeling is learnt with the table of moods, so if that is to be rebuilt too, run recipes/moods.py first.
 """
 
 import sys
@@ -13,6 +15,5 @@ from samesay.training.senses import train_vectors
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "benchmarks" / "structure"))
 from corpora import training_text
 
-# One thread, so that the result repeats.
-train_vectors(training_text(), threads=1, stage=progress_bar).save(SHIPPED)
+train_vectors(training_text(), stage=progress_bar).save(SHIPPED)
 (SHIPPED / ".lock").unlink(missing_ok=True)

@@ -1,61 +1,76 @@
-"""What each part adds: the shipped model with one part taken away. The last two rows train new vectors.
+"""What each part adds: the shipped model with one part taken away.
 
 python benchmarks/structure/ablation.py
+
+Each cell is the change, with its standard error over the same sentences or queries. The last row trains new
+vectors.
 """
 
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import treebanks
 import trials
 from corpora import training_text
-from report import SAMPLES, print_header, print_row
+from report import print_header, print_row
 
 import samesay
 from samesay.measure import ignore_progress
 from samesay.structure import Structure
-from samesay.structure.features import TERMS
+from samesay.structure.tone import MOODS
 from samesay.training.senses import Options, learn_vectors
 from samesay.training.senses.corpus import read_corpus
 
-MARKERS = "question_word korean_question_word question_mark choice companion negation contrast prohibition"
 CHANGES = {
-    "Shipped": {},
-    "No feeling": {"feeling": 0, "feeling_word": 0},
-    "No weight for markers": dict.fromkeys(MARKERS.split(), 0.4) | {"focus": 0, "same_marker": 0},
-    "No phrases: words alone": {term.replace(" ", "_"): 0 for term in TERMS[1:]},
-    "No LSPS: order is free": {"moved": 1},
-    "Strict LSPS: no moved phrases": {"moved": 0},
+    "No phrases": {"phrases": 0},
+    "No feeling": {"feeling": 0, "telling_feeling": 0},
+    "No moods": dict.fromkeys([*MOODS, *(f"telling_{mood}" for mood in MOODS), "focus"], 0),
 }
-TRAININGS = {"One sense a word": Options(senses=1), "No direction": Options(directional=False)}
 
 
-def print_figures(name, model):
-    labelling = [
-        trial.result(model) for trial in (trials.tweets(0), trials.questions(), trials.intentions(0))
-    ]
-    ranking = [
-        100 * np.mean([trials.ranking_hits(model, trials.groups(corpus, seed)) for seed in SAMPLES])
-        for corpus in ("TREC", "paraKQC")
-    ]
-    print_row(name, *(f"{figure:.1f}" for figure in labelling + ranking))
+def outcomes(model):
+    """For each test, a figure for each of its sentences or queries."""
+    found = {}
+    for language in treebanks.FILES:
+        wins = treebanks.twin_wins(model, language)
+        found[f"Twins, {language}"] = wins.reshape(treebanks.DRAWS, -1).mean(0)
+    for language in treebanks.FILES:
+        found[f"Neighbours, {language}"] = treebanks.neighbours(model, language)
+    for name, trial in (("TREC", trials.questions()), ("paraKQC", trials.intentions(0))):
+        found[name] = 1.0 * (trial.predictions(model) == trial.answers)
+    return found
 
 
-def with_changed_settings():
-    print_header("Model", "Sentiment140", "TREC", "paraKQC", "Ranking, TREC", "Ranking, paraKQC")
+def first_senses_only(vectors):
+    priors = np.full_like(vectors.tables.sense_priors, np.iinfo(np.int16).min)
+    priors[vectors.tables.first_sense[:-1]] = np.iinfo(np.int16).max
+    return replace(vectors, tables=vectors.tables._replace(sense_priors=priors))
+
+
+def main(undirected_vectors):
     shipped = samesay.load("structure")
+    whole = outcomes(shipped)
+    print_header("Model", *whole)
+    print_row("Shipped", *(f"{100 * figures.mean():.1f}" for figures in whole.values()))
+
+    def print_changes(name, vectors, **changes):
+        found = outcomes(Structure(vectors, name, "", settings=shipped.settings._replace(**changes)))
+        gaps = [100 * (found[test] - whole[test]) for test in whole]
+        print_row(name, *(f"{gap.mean():+.1f} ± {gap.std() / len(gap) ** 0.5:.1f}" for gap in gaps))
+
     for name, changes in CHANGES.items():
-        print_figures(
-            name, Structure(shipped.vectors, name, "", settings=shipped.settings._replace(**changes))
-        )
+        print_changes(name, shipped.vectors, **changes)
+    print_changes("One sense a word", first_senses_only(shipped.vectors))
+    print_changes("No direction", undirected_vectors())
 
 
-def with_new_vectors(corpus):
-    for name, options in TRAININGS.items():
-        print_figures(name, Structure(learn_vectors(corpus, options, 1, ignore_progress), name, ""))
+def train_undirected():
+    with TemporaryDirectory() as folder:
+        corpus = read_corpus(training_text(), Path(folder), Options().least_count, ignore_progress)
+        return learn_vectors(corpus, Options(directional=False))
 
 
 if __name__ == "__main__":
-    with_changed_settings()
-    with TemporaryDirectory() as folder:
-        with_new_vectors(read_corpus(training_text(), Path(folder), Options().least_count, ignore_progress))
+    main(train_undirected)

@@ -13,9 +13,8 @@ from sklearn.utils.extmath import safe_sparse_dot
 import samesay
 from samesay.measure import Measure
 from samesay.prepared import Prepared
-from samesay.structure.reading import Words
-from samesay.structure.vectors import UNIT
-from samesay.structure.vocabulary import WORD
+from samesay.structure.reading import Reading
+from samesay.structure.tables import UNIT
 from samesay.text import normalise
 
 
@@ -85,6 +84,10 @@ def ngrams(texts, longest=3, part_of_speech=False, idf=False):
     )
 
 
+def character_tfidf(texts):
+    return Cosine(texts, TfidfVectorizer(analyzer="char_wb", ngram_range=(1, 4)).fit_transform(texts))
+
+
 @cache
 def _siamese_cnn(window):
     """Max-pooled filters over our word vectors, whose cosine is trained on STS-B and KorSTS ratings."""
@@ -96,7 +99,7 @@ def _siamese_cnn(window):
     filters = torch.nn.Conv1d(table.shape[1], 200, window, padding="same")
 
     def encode(texts):
-        stream = Words.of([normalise(text) for text in texts], vectors).rows[:, WORD].astype(np.int64)
+        stream = Reading.of([normalise(text) for text in texts], vectors).entries.astype(np.int64)
         runs = [torch.tensor(run[1:]) for run in np.split(stream, np.flatnonzero(stream == 0))[1:-1]]
         words = torch.nn.utils.rnn.pad_sequence(runs, batch_first=True)
         present = (words > 0)[:, None]

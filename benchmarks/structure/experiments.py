@@ -1,14 +1,17 @@
 """The paper's two experiments and our own, beside the rivals.
 
-python benchmarks/structure/experiments.py ranking|sentiment|purpose|others [SYSTEM...]
+python benchmarks/structure/experiments.py frames|ranking|sentiment|purpose|others [SYSTEM...]
+
+SAMPLES=1 draws one sample in place of five.
 """
 
 import sys
 from functools import cache, partial
 
 import numpy as np
+import treebanks
 import trials
-from baselines import cnn, ngrams
+from baselines import character_tfidf, cnn, ngrams
 from remembering import remembering
 from report import SAMPLES, print_header, print_row, spread
 
@@ -30,8 +33,10 @@ SYSTEMS = {
     "n-grams (5)": partial(ngrams, longest=5),
     "n-grams + POS": partial(ngrams, part_of_speech=True),
     "TF-IDF": partial(ngrams, idf=True),
+    "characters": character_tfidf,
     "CNN": cnn,
     "CNN (5)": partial(cnn, window=5),
+    "paper": lambda texts: model("structure", "paper"),
     "greedy": lambda texts: model("structure", "greedy"),
     "greedy-lsps": lambda texts: model("structure", "greedy-lsps"),
     "structure": lambda texts: model("structure"),
@@ -39,6 +44,19 @@ SYSTEMS = {
     "blend": lambda texts: model("blend"),
 }
 MAIN_SYSTEMS = ["n-grams", "n-grams + POS", "TF-IDF", "CNN", "structure", "fast", "blend"]
+
+
+def frames(names):
+    print_header("System", "Twins, English", "Twins, Korean", "Neighbours, English", "Neighbours, Korean")
+    for name in names or ["characters", "structure"]:
+        found = {}
+        for language in treebanks.FILES:
+            system = SYSTEMS[name]([text for texts in treebanks.triplets(language) for text in texts])
+            found["twins", language] = treebanks.twin_wins(system, language)
+        for language in treebanks.FILES:
+            system = SYSTEMS[name](treebanks.class_likeness(language)[0])
+            found["neighbours", language] = treebanks.neighbours(system, language)
+        print_row(name, *(f"{100 * figures.mean():.1f}" for figures in found.values()))
 
 
 def ranking(names):
@@ -87,7 +105,7 @@ def purpose(names):
 
 
 def others(names):
-    """No setting was chosen on the first two. The last two had development splits."""
+    """Only the last had a part in tuning, by its development split."""
     draws = {
         "Chatbot": trials.chat,
         "STS-B genre": trials.genres,
@@ -99,4 +117,4 @@ def others(names):
 
 
 if __name__ == "__main__":
-    {run.__name__: run for run in (ranking, sentiment, purpose, others)}[sys.argv[1]](sys.argv[2:])
+    {run.__name__: run for run in (frames, ranking, sentiment, purpose, others)}[sys.argv[1]](sys.argv[2:])

@@ -1,8 +1,10 @@
 """Printing results as Markdown."""
 
+import os
+
 import numpy as np
 
-SAMPLES = range(5)
+SAMPLES = range(int(os.environ.get("SAMPLES", "5")))
 
 
 def spread(figures):

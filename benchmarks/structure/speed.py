@@ -1,4 +1,4 @@
-"""`matrix` beside gensim's Word Mover's Distance, and training beside gensim's skip-gram. Needs POT.
+"""`matrix` beside gensim's Word Mover's Distance, and the time of the other work. Needs POT.
 
 python benchmarks/structure/speed.py [TWEETS_TO_TRAIN_ON]
 """
@@ -14,9 +14,7 @@ from report import print_header, print_row
 import samesay
 from samesay.parallel import thread_count
 from samesay.structure.tokens import TOKEN
-from samesay.structure.vectors import HALF
-from samesay.training.senses import Options, train_vectors
-from samesay.training.senses.skipgram import NEGATIVES, SUBSAMPLING
+from samesay.training.senses import train_vectors
 
 SIDE = 700
 
@@ -28,23 +26,13 @@ def timed(work):
 
 
 def main(size):
-    tweets, options, threads = column("sentiment140/train.tsv.gz", "text")[:size], Options(), thread_count()
+    tweets, threads = column("sentiment140/train.tsv.gz", "text")[:size], thread_count()
     tokens = [TOKEN.findall(tweet.lower()) for tweet in tweets]
-    words = options.epochs * sum(map(len, tokens))
     print_header("Work", "Rate", "Ratio to gensim")
+    words = sum(map(len, tokens))
+    print_row("`train_vectors`", f"{words / timed(lambda: train_vectors(tweets))[1]:,.0f} words/s", "")
 
-    # Our time includes tokenising and all the statistics; gensim is handed its tokens.
-    rival, theirs = timed(
-        lambda: Word2Vec(
-            tokens, vector_size=2 * HALF, sg=1, window=options.window, negative=NEGATIVES, sample=SUBSAMPLING,
-            min_count=options.least_count, epochs=options.epochs, workers=threads,
-        )
-    )  # fmt: skip
-    train_vectors(tweets[:200])
-    _, ours = timed(lambda: train_vectors(tweets))
-    print_row("gensim skip-gram", f"{words / theirs:,.0f} words/s", "1")
-    print_row("`train_vectors`", f"{words / ours:,.0f} words/s", f"{theirs / ours:.1f}")
-
+    rival = Word2Vec(tokens, vector_size=64, min_count=4, epochs=1, workers=threads)
     rival.wv.wmdistance(tokens[0], tokens[1])
     # A sample of the pairs in our largest matrix, with each of its tweets as often as any other.
     pairs = [(tokens[at], tokens[SIDE + (at + turn) % SIDE]) for turn in range(5) for at in range(SIDE)]
@@ -52,12 +40,12 @@ def main(size):
     print_row("gensim `wmdistance`", f"{moved:,.0f} pairs/s", "1")
     for method, side, cores in (
         ("exact", SIDE, threads),
-        ("exact", 500, 1),
+        ("exact", SIDE, 1),
         ("greedy", 80, threads),
-        ("greedy-lsps", 80, threads),
+        ("paper", 80, threads),
     ):
         model = samesay.load("structure", method=method, threads=cores)
-        model.score("warm", "up")
+        model.matrix(tweets[:20])
         rate = (
             side**2
             / timed(lambda model=model, side=side: model.matrix(tweets[:side], tweets[side : 2 * side]))[1]

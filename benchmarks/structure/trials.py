@@ -58,10 +58,13 @@ class Trial:
         return 100 * np.mean(self.answers == predictions)
 
     def result(self, model):
+        return self.grade(self.predictions(model))
+
+    def predictions(self, model):
         """As in `samesay.Index`, only the candidates that keys find are scored in full."""
         prepared = model.prepare(self.examples + self.queries)
         ranked = self.ranked(model.compare, prepared, self.shortlist(model, prepared, CANDIDATES))
-        return self.grade(self.vote(ranked[:, : self.neighbours]))
+        return self.vote(ranked[:, : self.neighbours])
 
     def clustered_result(self, model):
         """The paper's experiment: cluster the examples, name each cluster by its commonest label, and

@@ -1,4 +1,4 @@
-"""Search for better `Settings`, one at a time, on development data only. Prints each step that helps.
+"""Search on from the shipped settings, one at a time, on development data only.
 
 python benchmarks/structure/tune.py [ROUNDS [FOLDER]]
 """
@@ -6,138 +6,139 @@ python benchmarks/structure/tune.py [ROUNDS [FOLDER]]
 import sys
 from dataclasses import replace
 
+import crossed
 import numpy as np
+import treebanks
 import trials
-from corpora import rows
 
 import samesay
-from samesay.evaluation.metrics import spearman
 from samesay.structure import Structure
-from samesay.structure.reading import Words
+from samesay.structure.reading import Reading
+from samesay.structure.settings import Settings
+from samesay.structure.tone import agreements
 from samesay.text import normalise
 
-LEAST_GAIN = 0.06
+OF_TONE = Settings._fields[Settings._fields.index("feeling") :]
 SHARES = {
-    "lighter_partner",
-    "threshold",
-    "other_word",
-    "other_sense",
-    "same_marker",
-    "unseen",
-    "moved",
-    "feeling",
+    "near_word": 0.9,
+    "same_slot": 0.97,
+    "other_word": 0.9,
+    "other_sense": 1,
+    "focus_spent": 0.9,
+    "phrases": 1,
+    "moved": 1,
+    "purpose_hides_feeling": 1,
 }
-SHARES |= {"focus_reach", "feeling_in_questions"}
-KOREAN_ONLY = {"korean_question_word", "choice", "companion", "contrast", "prohibition"}
-ENGLISH_ONLY = {"question_word", "focus", "focus_reach"}
+SHARES |= dict.fromkeys(OF_TONE[: OF_TONE.index("mood_gain")], 0.9)
+LEAST_GAIN = 0.02
 
 
-class Neighbours:
-    """Accuracy, and a steadier figure: how many of the nearest examples have the right label."""
+class Task:
+    """Pairs of texts, and a figure for their scores."""
 
-    def __init__(self, model, trial, shortlist=None):
-        self.trial, self.shortlist = trial, shortlist
-        self.words = Words.of([normalise(text) for text in trial.examples + trial.queries], model.vectors)
+    def __init__(self, vectors, texts, rows, columns, grade):
+        self.reading = Reading.of(list(map(normalise, texts)), vectors)
+        self.rows, self.columns = np.broadcast_arrays(rows, columns)
+        self.pairs, self.grade = (self.rows.ravel(), self.columns.ravel()), grade
 
-    def refresh(self, model):
-        """Keep only the likely neighbours, so that a try takes a fraction of a second."""
-        prepared, examples = model.prepare_words(self.words), len(self.trial.examples)
-        self.candidates = np.tile(np.arange(examples), (len(self.trial.queries), 1))
-        if self.shortlist:
-            wider = self.trial.shortlist(model, prepared, 5 * self.shortlist)
-            self.candidates = self.trial.ranked(model._compare, prepared, wider)[:, : self.shortlist]
+    def frames(self, model):
+        prepared = model.prepare_reading(self.reading)
+        return model._frame_parts(prepared, prepared, *self.pairs).sum(0).astype(np.float32)
 
-    def __call__(self, model):
-        trial, ranked = (
-            self.trial,
-            self.trial.ranked(model._compare, model.prepare_words(self.words), self.candidates),
-        )
-        right = trial.labels[ranked] == trial.answers[:, None]
-        discount = (1 - 1 / trial.neighbours) ** np.arange(ranked.shape[1])
-        precision = 100 * (right @ discount).mean() / discount.sum()
-        return 0.75 * precision + 0.25 * trial.grade(trial.vote(ranked[:, : trial.neighbours]))
+    def figure(self, frames, settings):
+        levels = self.reading.tones(settings)
+        kept = agreements(*(levels.take(side, axis=0) for side in self.pairs), settings).prod(0)
+        return 100 * self.grade((frames * kept).reshape(self.rows.shape))
 
 
-class Ratings:
-    """Agreement with people's ratings of meaning, which keeps the measure from ignoring content."""
+def voting(vectors, trial, examples, queries):
+    """Accuracy, steadied by the share of right neighbours."""
+    kept = trials.sample(range(len(trial.examples)), examples, 0)
+    barred = False if trial.barred is None else trial.barred[:queries, kept]
+    trial = replace(trial, labels=trial.labels[kept], answers=trial.answers[:queries])
 
-    def __init__(self, model, pairs):
-        left, right, ratings = zip(*pairs, strict=True)
-        self.ratings = np.array(ratings, float)
-        self.words = Words.of([normalise(text) for text in left + right], model.vectors)
+    def grade(scores):
+        nearest = np.argpartition(np.where(barred, 1, -scores), trial.neighbours)[:, : trial.neighbours]
+        right = trial.labels[nearest] == trial.answers[:, None]
+        return (np.mean(trial.vote(nearest) == trial.answers) + right.mean()) / 2
 
-    def refresh(self, model):
-        pass
-
-    def __call__(self, model):
-        prepared = model.prepare_words(self.words)
-        return 100 * spearman(
-            model._compare(prepared, prepared, *np.arange(len(prepared)).reshape(2, -1)), self.ratings
-        )
+    texts = [trial.examples[at] for at in kept] + trial.queries[:queries]
+    return Task(vectors, texts, examples + np.arange(queries)[:, None], np.arange(examples), grade)
 
 
-def checks(model):
-    """For each name: the check, its weight and whether it is Korean."""
+def twins(vectors, language):
+    texts, *others = treebanks.triplets(language, dev=True)
+    places = np.arange(3 * len(texts)).reshape(3, -1)
+    everything = [*texts, *others[0], *others[1]]
+    return Task(vectors, everything, places[0], places[1:], lambda scores: np.mean(scores[0] > scores[1]))
 
-    def smaller(trial):
-        return replace(trial, examples=trial.examples[:150], labels=trial.labels[:150], neighbours=7)
 
-    korsts = [(row["sentence1"], row["sentence2"], row["score"]) for row in rows("korsts/sts-train.tsv")]
-    return {
-        "tweets": (Neighbours(model, smaller(trials.tweets(0, dev=True))), 0.7, False),
-        "TREC": (Neighbours(model, trials.questions(dev=True), 30), 1.0, False),
-        "STS-B": (Ratings(model, rows("stsb-en/stsb-en-train.csv", False)[::4]), 0.2, False),
-        "banking77": (Neighbours(model, trials.banking(0, dev=True), 30), 0.3, False),
-        "reviews": (Neighbours(model, smaller(trials.reviews(0, dev=True))), 0.3, True),
-        "paraKQC": (Neighbours(model, trials.intentions(0, dev=True), 40), 1.0, True),
-        "KorSTS": (Ratings(model, korsts[::4]), 0.1, True),
+def square(vectors, texts, grade):
+    return Task(vectors, texts, np.arange(len(texts))[:, None], np.arange(len(texts)), grade)
+
+
+def neighbours(vectors, language):
+    texts, likeness = treebanks.class_likeness(language, dev=True)
+    return square(vectors, texts, lambda scores: treebanks.neighbour_gains(scores, likeness).mean())
+
+
+def purposes(vectors, language):
+    """How often a pair with one purpose outscores a pair with two."""
+    texts, labels, _ = crossed.posts(language, dev=True)
+    same = labels[:, None] == labels
+    alike = same & ~np.eye(len(texts), dtype=bool)
+    return square(vectors, texts, lambda scores: np.mean(scores[alike][:, None] > scores[~same]))
+
+
+def weighted_tasks(vectors):
+    tasks = {
+        "tweets": (1.5, voting(vectors, trials.tweets(0, dev=True), 400, 500)),
+        "reviews": (0.2, voting(vectors, trials.reviews(0, dev=True), 250, 250)),
+        "TREC": (1.0, voting(vectors, trials.questions(dev=True), 2000, 300)),
+        "paraKQC": (1.0, voting(vectors, trials.intentions(0, dev=True), 2500, 200)),
     }
+    for language in treebanks.FILES:
+        tasks[f"twins {language}"] = 0.7, twins(vectors, language)
+        tasks[f"neighbours {language}"] = 0.25, neighbours(vectors, language)
+        tasks[f"purposes {language}"] = 0.6, purposes(vectors, language)
+    return tasks
 
 
-def nudged(name, value, direction):
-    if name in SHARES:
-        return round(min(max(value + 0.1 * direction, 0.05), 0.95), 2)
-    return round(max(value * 1.5**direction, 0.02), 2)
+def search(vectors, best, rounds, names=Settings._fields):
+    tasks = weighted_tasks(vectors)
 
+    def try_out(settings, frames=None):
+        model = Structure(vectors, "tuning", "", 1, settings)
+        frames = frames or {name: task.frames(model) for name, (_, task) in tasks.items()}
+        figures = {name: task.figure(frames[name], settings) for name, (_, task) in tasks.items()}
+        return sum(weight * figures[name] for name, (weight, _) in tasks.items()), figures, frames
 
-def tune(model, rounds, names=None):
-    suite, best = checks(model), model.settings
+    def report(change):
+        print(
+            f"{change}: {most:.2f}",
+            *(f"{name} {figure:.1f}," for name, figure in figures.items()),
+            flush=True,
+        )
 
-    def run(settings, skipped=None):
-        trying = Structure(model.vectors, "", "", settings=settings)
-        return {name: check(trying) for name, (check, _, korean) in suite.items() if korean != skipped}
-
-    for _ in range(rounds):
-        for check, _, _ in suite.values():
-            check.refresh(Structure(model.vectors, "", "", settings=best))
-        figures = run(best)
-        print("start", *(f"{check} {figure:.1f}" for check, figure in figures.items()), flush=True)
-        for name in names or best._fields:
-            skipped = False if name in KOREAN_ONLY else True if name in ENGLISH_ONLY else None
-            for direction in (1, -1):
-                start = best
-                while (
-                    tried := best._replace(**{name: nudged(name, getattr(best, name), direction)})
-                ) != best:
-                    found = figures | run(tried, skipped)
-                    if sum(suite[check][1] * (found[check] - figures[check]) for check in suite) < LEAST_GAIN:
-                        break
-                    best, figures = tried, found
-                    print(
-                        name,
-                        getattr(best, name),
-                        *(f"{figure:.1f}" for figure in figures.values()),
-                        flush=True,
-                    )
-                if best != start:
+    most, figures, frames = try_out(best)
+    report("start")
+    for name in names * rounds:
+        for factor in (1.6, 0.55):
+            start = best
+            while (value := min(round(getattr(best, name) * factor, 2), SHARES.get(name, 9))) != getattr(
+                best, name
+            ):
+                tried = best._replace(**{name: value})
+                found = try_out(tried, frames if name in OF_TONE else None)
+                if found[0] < most + LEAST_GAIN:
                     break
+                best, (most, figures, frames) = tried, found
+            if best != start:
+                report(f"{name} = {getattr(best, name)}")
+                break
     return best
 
 
 if __name__ == "__main__":
-    print(
-        tune(
-            samesay.load(sys.argv[2] if sys.argv[2:] else "structure"),
-            int(sys.argv[1]) if sys.argv[1:] else 1,
-        )
-    )
+    shipped = samesay.load(sys.argv[2] if sys.argv[2:] else "structure")
+    print(search(shipped.vectors, shipped.settings, int(sys.argv[1]) if sys.argv[1:] else 1))

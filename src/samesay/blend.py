@@ -114,6 +114,7 @@ class Blend(Composite):
             sorted(matches, key=lambda match: (match.left, match.right)),
             [word for word in built.unmatched_left if not linked_left[slice(*word)].any()],
             [word for word in built.unmatched_right if not linked_right[slice(*word)].any()],
+            built.frame,
         )
 
     def keys(self, prepared: Prepared) -> np.ndarray:

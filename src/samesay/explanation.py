@@ -14,7 +14,8 @@ class Explanation(Tabular):
     """A score, the named terms that add up to it, and the words behind it.
 
     A negative part is a penalty. `unmatched` holds the words of both texts that are in no link.
-    `differences` is what `samesay.differences` finds, whatever the model.
+    `differences` is what `samesay.differences` finds, whatever the model. `frame` is the skeleton that
+    `structure` finds shared, as each text words it, such as "Can anyone … a … in …?".
     """
 
     left: str
@@ -24,6 +25,7 @@ class Explanation(Tabular):
     links: list[Link]
     unmatched: list[Span]
     differences: list[Difference] = field(default_factory=list)
+    frame: tuple[str, str] | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""

@@ -50,6 +50,7 @@ class Evidence:
     matches: Sequence[Match]
     unmatched_left: Sequence[tuple[int, int]]
     unmatched_right: Sequence[tuple[int, int]]
+    frame: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True)
@@ -302,7 +303,8 @@ class Measure(ABC):
             for match in evidence.matches
         ]
         unmatched = [*map(in_left, evidence.unmatched_left), *map(in_right, evidence.unmatched_right)]
-        return Explanation(left, right, score, parts, links, unmatched, language.differences(left, right))
+        differences = language.differences(left, right)
+        return Explanation(left, right, score, parts, links, unmatched, differences, evidence.frame)
 
     def __repr__(self) -> str:
         return f"<samesay model {self.name!r}: {self.identity}>"

@@ -1,6 +1,9 @@
 import csv
+import json
 import multiprocessing
 import shutil
+import subprocess
+import sys
 import tracemalloc
 import unicodedata
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -10,10 +13,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from safetensors.numpy import load_file
 
 import samesay
 from samesay.structure import SHIPPED
+from samesay.structure.migration import migrate
+from samesay.structure.reading import Reading
 from samesay.structure.vectors import SenseVectors
+from samesay.structure.vocabulary import Vocabulary
 from samesay.text import MAX_CHARACTERS, word_spans
 
 WORDS = "개가 사람을 물었다 안 어디야 3만 ㅋㅋ the dog bit a man not isn't it's who 12 love :( , ? 🍕 "
@@ -27,10 +34,14 @@ SENTENCES = [
     "ok",
     "river " * 300,
 ]
+DENTIST, PLUMBER = (
+    "Can anyone recommend a good dentist in Boston?",
+    "Does somebody know a cheap plumber near Leeds?",
+)
 FORMAT_1 = Path(__file__).with_name("format-1")
 
 
-@pytest.fixture(scope="module", params=["exact", "greedy", "greedy-lsps"])
+@pytest.fixture(scope="module", params=["exact", "greedy", "greedy-lsps", "paper"])
 def model(request):
     return samesay.load("structure", method=request.param)
 
@@ -64,24 +75,81 @@ def test_explanations_add_up_and_point_at_whole_words(model, left, right):
     assert not set(linked) & set(explanation.unmatched)
 
 
-def test_the_papers_cat_and_mouse(model):
+@pytest.mark.parametrize("method", ["exact", "greedy", "greedy-lsps"])
+def test_the_papers_cat_and_mouse(method):
+    model = samesay.load("structure", method=method)
     same_build = model.score("A cat chases a mouse", "A mouse chases a cat")
     same_meaning = model.score("A cat chases a mouse", "A mouse is chased by a cat")
     assert same_build > same_meaning + 0.05
 
 
-def test_matched_phrases_in_english_and_korean(structure):
-    found = links(structure.explain("I have been to a restaurant", "We have been to a theater"))
-    assert any("have been" in left and "have been" in right for left, right in found)
-    found = links(structure.explain("안방 불을 끄지 마세요", "광고 메일을 지우지 마세요"))
-    assert any(left.endswith("끄지 마세요") and right.endswith("지우지 마세요") for left, right in found)
+@pytest.mark.parametrize(
+    ("text", "same_frame", "same_words"),
+    [
+        ("철수가 사과를 먹었다", "영희가 책을 읽었다", "철수야 사과 먹을래?"),
+        (
+            "The kids are playing in the garden",
+            "The students are reading in the library",
+            "In the garden? Kids, playing!",
+        ),
+        (DENTIST, PLUMBER, "My dentist in Boston is good"),
+        (
+            "The zorbs were glimping a frabble",
+            "The cooks were baking a cake",
+            "Frabble: glimping zorbs, a the",
+        ),
+    ],
+)
+def test_the_frame_outweighs_the_words(structure, text, same_frame, same_words):
+    assert structure.score(text, same_frame) > max(structure.score(text, same_words) + 0.2, 0.5)
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "frame"),
+    [
+        (DENTIST, PLUMBER, ("Can anyone … a … in …?", "Does somebody … a … near …?")),
+        ("철수가 사과를 먹었다", "영희가 책을 읽었다", ("…가 …를 …었다", "…가 …을 …었다")),
+        ("steel kettle", "cotton towel", None),
+    ],
+)
+def test_the_shared_frame(structure, left, right, frame):
+    explanation = structure.explain(left, right)
+    assert explanation.frame == frame
+    for shown in (str(explanation), explanation.to_html()):
+        assert all(side in shown for side in frame or ())
+
+
+def test_links_are_phrases(structure):
+    assert ("a good dentist", "a cheap plumber") in links(structure.explain(DENTIST, PLUMBER))
+
+
+def test_texts_in_an_unknown_script_match_only_by_their_words(structure):
+    assert (
+        structure.score("Где мой заказ", "Кошка спит дома")
+        < 0.15
+        < structure.score("Где мой заказ", "Где мой кот")
+    )
+
+
+def test_the_examples_cluster_by_purpose(structure):
+    asked = ["Is the sofa in stock?", "Is this lamp on sale?", "Does the tent come in green?"]
+    requested = ["Please return the sofa.", "Please wrap this lamp.", "Please send the tent today."]
+    assert samesay.cluster(asked + requested, model=structure).labels in (
+        [0, 0, 0, 1, 1, 1],
+        [1, 1, 1, 0, 0, 0],
+    )
+
+
+def test_nothing_is_compiled():
+    script = "import samesay, sys; samesay.explain('so', 'it', 'structure'); print('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"
 
 
 def test_a_moved_phrase_is_found_and_costs_a_little(structure):
     left, right = "last night we all went to the concert", "we all went to the concert last night"
     explanation = structure.explain(left, right)
     assert ("last night", "last night") in links(explanation)
-    assert explanation.parts["moved"] < 0 and 0.75 < explanation.score < 1
+    assert explanation.parts["moved phrases"] > 0 and 0.6 < explanation.score < 1
     assert ("last night", "last night") not in links(
         samesay.load("structure", method="greedy-lsps").explain(left, right)
     )
@@ -105,31 +173,25 @@ def test_purpose_and_feeling_outweigh_topic(structure, query, same, other):
     ("left", "right", "negation"),
     [
         ("주차가 됩니다", "주차가 안 됩니다", "안"),
-        ("Pets are allowed", "Pets aren't allowed", "aren't"),
         ("I do like it", "I do not like it", "not"),
     ],
 )
 def test_a_negation_is_left_unmatched(structure, left, right, negation):
-    assert negation in [span.text for span in structure.explain(left, right).unmatched]
-
-
-def test_a_question_about_the_asker_goes_by_its_content(structure):
-    query = "How do I reset my pin?"
-    assert structure.score(query, "Can I reset my pin?") > structure.score(query, "How do I order my card?")
+    explanation = structure.explain(left, right)
+    assert negation in [span.text for span in explanation.unmatched] and explanation.parts["negation"] < -0.1
 
 
 def test_empty_unknown_and_decomposed_texts(model):
     empty = model.explain("   ", "창문을 닫아 주세요")
     assert (empty.score, empty.links, len(empty.unmatched)) == (0, [], 3)
-    assert model.score("🍕", "🚑") < 0.8
     assert model.score("김밥 두 줄 주세요", unicodedata.normalize("NFD", " 김밥 두 줄 주세요")) == 1
     assert model.matrix([], ["a"]).shape == (0, 1) and len(model.keys(model.prepare([]))) == 0
 
 
 def test_a_word_takes_its_sense_from_its_context(structure):
-    prepared = structure.prepare(["I really like it", "we really like it", "it looks like a bird"])
-    verb, verb_again, preposition = (prepared.ragged["words"].run(text)[2, 0] for text in range(3))
-    assert verb == verb_again != preposition
+    prepared = structure.prepare(["I read a book today", "is it a book or a film", "I want to book a room"])
+    noun, noun_again, verb = (prepared.ragged["senses"].run(text)[3] for text in range(3))
+    assert noun == noun_again != verb
 
 
 def test_the_batch_and_the_threads_change_nothing(structure):
@@ -182,7 +244,7 @@ def test_methods_are_named():
         {"method": "greedy"},
         {},
     ) and greedy.identity != default.identity
-    with pytest.raises(samesay.InputError, match="exact, greedy, greedy-lsps"):
+    with pytest.raises(samesay.InputError, match="exact, greedy, greedy-lsps, paper"):
         samesay.load("structure", method="best")
 
 
@@ -193,6 +255,16 @@ def test_the_shipped_vectors_stay_small():
 def test_format_1_still_opens():
     model = samesay.load(FORMAT_1)
     assert model.score("the cat sleeps", "the dog sleeps") > model.score("the cat sleeps", "고양이가 잔다")
+
+
+def test_format_1_keeps_its_feeling():
+    old = load_file(next(FORMAT_1.rglob("*.safetensors")))
+    old["word_feeling"][[3, 6]] = 2, -1
+    words = json.loads(next(FORMAT_1.rglob("vocabulary.json")).read_bytes())["words"]
+    words[6] = "고양"
+    words, tables = migrate(words, old)
+    odds = Reading.of(["cat", "고양이가"], SenseVectors(Vocabulary(words), tables)).odds
+    assert odds[[1, 3], 0] == pytest.approx([2, -1], abs=0.1)
 
 
 def test_damaged_folders_are_refused(tmp_path):

@@ -1,13 +1,9 @@
-from itertools import combinations
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samesay.structure import markers
-from samesay.structure.grid import MARKER
-from samesay.structure.tokens import TOKEN, spelling
-from samesay.structure.vocabulary import UNSEEN, WORD, split_hangul, words_of
+from samesay.structure.tokens import TOKEN, spelling, word_places
+from samesay.structure.tone import LEVELS, MOODS
 
 
 @pytest.mark.parametrize(
@@ -20,7 +16,7 @@ from samesay.structure.vocabulary import UNSEEN, WORD, split_hangul, words_of
             '@ann see http://a.io/x?y=1 #win " now " <3',
         ),
         ("at 10:30 or 5pm, $3.50", "at 10:30 or 5pm , $ 3.50"),
-        ("대박ㅋㅋㅋㅋㅋ슬퍼ㅜㅜㅜ^^;; iPhone을", "대박 ㅋㅋ 슬퍼 ㅠㅠ ^^ ;; iphone 을"),
+        ("대박ㅋㅋㅋㅋㅋ슬퍼ㅜㅜㅜ^^;; iPhone을", "대박 ㅋㅋ 슬퍼 ㅠㅠ ^^ ;; iphone을"),
         ("yes👍🏽👩‍👧❤️好吗", "yes 👍 👩‍👧 ♥ 好 吗"),
     ],
 )
@@ -33,38 +29,10 @@ def test_no_character_is_lost(text):
     assert "".join("".join(TOKEN.findall(text)).split()) == "".join(text.split())
 
 
-@pytest.mark.parametrize(
-    ("word", "pieces"),
-    [
-        ("영화를", "영화 -를"),
-        ("도서관에서", "도서관 에서"),
-        ("고양이가", "고양이 -가"),
-        ("친구는", "친구 -는"),
-    ],
-)
-def test_particles_come_off_their_nouns(structure, word, pieces):
-    assert words_of(word, structure.vectors.vocabulary.piece_costs) == pieces.split()
-
-
-@given(
-    st.text("가나다", min_size=1, max_size=7),
-    st.dictionaries(
-        st.from_regex("[가나다]{1,4}|-[가나다]", fullmatch=True), st.integers(1, 30), max_size=12
-    ),
-)
-def test_the_cut_is_the_cheapest(run, costs):
-    def cost(pieces):
-        return sum(costs.get(piece, 20 if len(piece.lstrip("-")) == 1 else 1e9) for piece in pieces)
-
-    def every_cut():
-        for size in range(len(run)):
-            for cuts in combinations(range(1, len(run)), size):
-                spans = zip((0, *cuts), (*cuts, len(run)), strict=True)
-                yield ["-" * (start > 0 and stop - start == 1) + run[start:stop] for start, stop in spans]
-
-    pieces = split_hangul(run, costs)
-    assert "".join(pieces).replace("-", "") == run
-    assert cost(pieces) == min(map(cost, every_cut()))
+def test_korean_typed_without_spaces_gets_them_back(structure):
+    text = "주문을취소하고싶어요"
+    assert [text[start:stop] for start, stop in word_places(text)] == ["주문을", "취소하고", "싶어요"]
+    assert structure.score(text, "주문을 취소하고 싶어요") > 0.99
 
 
 @pytest.mark.parametrize(
@@ -73,34 +41,37 @@ def test_the_cut_is_the_cheapest(run, costs):
         ("maaaaaarvelous", "marvelous"),
         ("#pizza", "pizza"),
         ("pìzza", "pizza"),
-        ("zorbling", "< *ing>"),
+        ("zorbling", "< *ling>"),
         ("Zorblax", "< name>"),
         ("@zorblax", "< @>"),
-        ("73:91", "< 00:00>"),
+        ("73:91", "0:0"),
+        ("쀍쀍이에게", "< *이에게>"),
+        ("ქართული", "< unknown>"),
         ("😡", ":'("),
     ],
 )
 def test_an_unseen_word_borrows_a_vector(structure, token, stand_in):
     vocabulary = structure.vectors.vocabulary
-    (row,) = vocabulary.look_up([token]).run(1)
-    assert (vocabulary.words[row[WORD]], row[UNSEEN]) == (stand_in, 1)
+    assert vocabulary.words[vocabulary.find(token, spelling(token))] == stand_in
 
 
 @pytest.mark.parametrize(
     ("text", "found"),
     [
-        ("who isn't here or there", "QUESTION_WORD NEGATION CHOICE"),
-        ("the man who came or left", ""),
-        ("커피랑 녹차 중에 뭐 마실래?", "COMPANION CHOICE KOREAN_QUESTION_WORD QUESTION_MARK"),
-        ("오늘이야, 내일이야?", "CHOICE QUESTION_MARK"),
-        ("맛있어요 또 올게요", ""),
-        ("버스 말고 택시는 타지 마세요", "CONTRAST PROHIBITION"),
+        ("where is the nearest bank", "question question_word"),
+        ("Do you want tea or coffee?", "question choice"),
+        ("the man who came late", ""),
+        ("Please don't feed the ducks", "request negation"),
+        ("버스가 빠를까 지하철이 빠를까?", "question choice"),
+        ("주말에도 문 여나요", "question"),
+        ("복도에서 뛰지 마세요", "request negation"),
+        ("버스 말고 택시를 타세요", "request contrast"),
         ("안경 쓴 중국 친구의 말씀", ""),
     ],
 )
-def test_markers_in_context(structure, text, found):
-    classes = structure.prepare([text]).ragged["traits"].values[:, MARKER]
-    assert classes[classes > 0].tolist() == [getattr(markers, name) for name in found.split()]
+def test_moods(structure, text, found):
+    levels = structure.prepare([text]).fixed["tones"][0, 1:]
+    assert [mood for mood, level in zip(MOODS, levels, strict=True) if level > LEVELS / 2] == found.split()
 
 
 def test_each_flag_of_a_run_is_one_token():

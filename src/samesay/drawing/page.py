@@ -8,6 +8,7 @@ from samesay.drawing.pieces import (
     Explained,
     cut,
     difference_lines,
+    frame_line,
     link_shares,
     numbered_links,
     signed,
@@ -58,7 +59,7 @@ def explanation_fragment(explanation: Explained) -> str:
 <small>similarity, 0 to 1</small></div>
 <div class="texts">{"".join(_marked(explanation, side) for side in SIDES)}</div>
 </div>
-{_differences(explanation)}
+{_frame(explanation)}{_differences(explanation)}
 {f'<div class="diagram" tabindex="0">{diagram}</div>' if diagram else ""}
 <p class="key">Words that share a number are linked{", and thicker curves are closer" if diagram else ""}.
 <span class="unmatched">Dashed</span> words have no match.</p>
@@ -76,6 +77,11 @@ def _marked(explanation: Explained, side: Side) -> str:
             text = f'<span class="linked {colour_class(piece.strongest)}">{text}</span>'
         marks.append(f"{text}<sup>{','.join(map(str, piece.ending))}</sup>" if piece.ending else text)
     return f'<p><b>{SIDES[side]}</b><span dir="auto">{"".join(marks)}</span></p>'
+
+
+def _frame(explanation: Explained) -> str:
+    line = safe(frame_line(explanation))
+    return f'<p class="key">Shared frame: <b dir="auto">{line}</b></p>' if line else ""
 
 
 def _differences(explanation: Explained) -> str:

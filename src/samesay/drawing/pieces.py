@@ -28,6 +28,8 @@ class Explained(Protocol):
     def unmatched(self) -> list[Span]: ...
     @property
     def differences(self) -> list[Difference]: ...
+    @property
+    def frame(self) -> tuple[str, str] | None: ...
 
 
 @dataclass
@@ -41,6 +43,11 @@ class Piece:
     """The best link that covers the piece, and gives it its colour; 0 for none."""
     ending: list[int] = field(default_factory=list)
     unmatched: bool = False
+
+
+def frame_line(explanation: Explained) -> str:
+    """The shared frame, once if both texts word it alike."""
+    return "  ≈  ".join(dict.fromkeys(explanation.frame or ()))
 
 
 def numbered_links(explanation: Explained) -> list[tuple[int, Link]]:

@@ -8,6 +8,7 @@ from samesay.drawing.pieces import (
     Explained,
     cut,
     difference_lines,
+    frame_line,
     link_shares,
     numbered_links,
     signed,
@@ -26,6 +27,7 @@ def explanation_renderable(explanation: Explained) -> Text:
     """Styled text for rich. Nothing in the two texts is read as markup or as an escape code."""
     blocks = [
         [_marked(explanation, side) for side in SIDES],
+        [Text.assemble(("Frame  ", "bold"), printable(frame_line(explanation)))] if explanation.frame else [],
         _score(explanation),
         [Text.assemble(("≠ ", _UNMATCHED), printable(line)) for line in difference_lines(explanation)],
         _links(explanation),

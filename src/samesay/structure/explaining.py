@@ -1,137 +1,136 @@
-"""From matched phrases to whole words of the texts, and the terms of the score."""
+"""From linked words to the phrases and the frame that a reader sees."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from samesay.language.korean.stems import cut
 from samesay.measure import Evidence, Match
+from samesay.parallel import checkpoint
 from samesay.prepared import Prepared
-from samesay.structure.division import Division, word_arrays
-from samesay.structure.features import TERMS, phrase_terms
-from samesay.structure.grid import fill_grid, new_cache, new_grid
+from samesay.structure import alignment
+from samesay.structure.batching import Runs, cut_into_blocks
+from samesay.structure.likeness import Words, gains
 from samesay.structure.settings import Settings
-from samesay.structure.tokens import TOKEN
-from samesay.structure.vectors import SenseVectors
-from samesay.structure.vocabulary import words_of
+from samesay.structure.tables import Tables
+from samesay.structure.tokens import word_places
 from samesay.text import word_spans
 
 Range = tuple[int, int]
 
-FAINTEST_LINK = 0.15
-"""Fainter matches count in the score, but their words are listed as unmatched."""
+FAINTEST_LINK, FAINTEST_MOVED_LINK = 0.2, 0.5
+"""As shares of the two words' mean weight. Fainter links count in the score, but are not shown."""
+
+_MOVES = 2
+_MOST_OPEN = 60
+"""The `openness` up to which a word is part of the frame, and not something that fills it."""
+_GAP = "…"
+_SYLLABLES = re.compile("[가-힣]+$")
 
 
-@dataclass(frozen=True)
-class Found:
-    """A matched phrase: characters of the left and right text, and its worth to one of them."""
+class Phrase(NamedTuple):
+    """Words of the left text and of the right that were matched, by their numbers in their texts."""
 
-    ranges: tuple[Range, Range]
-    side: int
-    terms: Mapping[str, float]
-    ceiling: float
-    """What the same words are worth when matched to themselves."""
+    left: range
+    right: range
+    score: float
+    moved: bool = False
 
 
-def explain_phrases(
+def aligned_phrases(prepared: Prepared, tables: Tables, settings: Settings) -> list[Phrase]:
+    """The best alignment of the texts at positions 0 and 1; then that of the words which it leaves."""
+    words, phrases = Words.of(prepared), []
+    left, right = (Runs.of(prepared, np.array([side])) for side in range(2))
+    ours, theirs, _ = cut_into_blocks(left, right, alignment.BLOCK)
+    for our_start, height, their_start, width in np.column_stack([*ours, *theirs]).tolist():
+        checkpoint()
+        block = (
+            words.take(slice(our_start, our_start + height)),
+            words.take(slice(their_start, their_start + width)),
+        )
+        grid = gains(*block, tables.senses, settings)
+        shares = 2 * (grid / (block[0].weights[:, None] + block[1].weights.astype(float)))
+        closed = [tables.openness[side.senses] <= _MOST_OPEN for side in block]
+        for moves in range(1 + _MOVES):
+            faintest = FAINTEST_MOVED_LINK if moves else FAINTEST_LINK
+            links = [link for link in alignment.trace(grid, settings) if shares[link] >= faintest]
+            for rows, columns in _chunks(links, *closed):
+                grid[rows] = grid[:, columns] = 0
+                first, their_first = our_start + rows[0], their_start - int(right.starts[0]) + columns[0]
+                spans = range(first, first + len(rows)), range(their_first, their_first + len(rows))
+                phrases.append(Phrase(*spans, float(shares[rows, columns].mean()), moved=moves > 0))
+    return phrases
+
+
+def _chunks(links: list[Range], ours: np.ndarray, theirs: np.ndarray) -> Iterator[list[list[int]]]:
+    """Runs of neighbouring links, cut where closed words start again: a dentist | in Boston."""
+    chunks: list[list[Range]] = []
+    for i, j in links:
+        follows = bool(chunks) and chunks[-1][-1] == (i - 1, j - 1)
+        if not follows or (ours[i] and theirs[j] and not (ours[i - 1] and theirs[j - 1])):
+            chunks.append([])
+        chunks[-1].append((i, j))
+    return (np.transpose(chunk).tolist() for chunk in chunks)
+
+
+def describe(
     texts: tuple[str, str],
     prepared: Prepared,
-    shares: tuple[float, float],
-    division: Division,
-    vectors: SenseVectors,
-    settings: Settings,
+    phrases: Sequence[Phrase],
+    parts: Mapping[str, float],
+    tables: Tables,
 ) -> Evidence:
-    """`shares` turns worth to the left text, and to the right, into score."""
-    (left_words, left_places), (right_words, right_places) = (_whole_words(text, vectors) for text in texts)
-    parts: dict[str, float] = defaultdict(float)
-    groups: dict[tuple[Range, Range], list[Found]] = defaultdict(list)
-    for found in _find(prepared, (left_places, right_places), division, vectors.tables.senses, settings):
-        groups[found.ranges].append(found)
-        for name, term in found.terms.items():
-            parts[name] += shares[found.side] * term
-
-    # Each text is divided on its own. Where the two divisions differ, show the weightier phrases, and
-    # the others only if they reach a word that nothing else does.
-    linked = [np.zeros(len(text), bool) for text in texts]
-    matches = []
-    for ranges, group in sorted(groups.items(), key=lambda item: -_gain(item[1], shares)):
-        match = _match(ranges, group)
-        shown = all(linked[found.side][slice(*ranges[found.side])].all() for found in group)
-        if match.score >= FAINTEST_LINK and not shown:
-            matches.append(match)
-            for side in range(2):
-                linked[side][slice(*ranges[side])] = True
-    return Evidence(
-        {name: share for name, share in parts.items() if share} or {TERMS[0]: 0.0},
-        sorted(matches, key=lambda match: (match.left, match.right)),
-        [word for word in left_words if not linked[0][word[0]]],
-        [word for word in right_words if not linked[1][word[0]]],
-    )
+    """The phrases as whole words of the two texts, which `prepared` holds at positions 0 and 1."""
+    ranges, unmatched, frames = [], [], []
+    for side, text in enumerate(texts):
+        places = word_places(text)
+        wholes = _whole_words(text, places)
+        spans = [phrase.right if side else phrase.left for phrase in phrases]
+        ranges.append([(wholes[span[0]][0], wholes[span[-1]][1]) for span in spans])
+        linked = {wholes[word] for span in spans for word in span}
+        unmatched.append([whole for whole in dict.fromkeys(wholes) if whole not in linked])
+        shared = {
+            word for span, phrase in zip(spans, phrases, strict=True) if not phrase.moved for word in span
+        }
+        closed = tables.openness[prepared.ragged["senses"].run(side)] <= _MOST_OPEN
+        frames.append(_frame(text, places, shared, closed))
+    matches = [
+        Match(left, right, phrase.score, {"moved" if phrase.moved else "in order": phrase.score})
+        for left, right, phrase in zip(*ranges, phrases, strict=True)
+    ]
+    matches.sort(key=lambda match: (match.left, match.right))
+    frame = (frames[0], frames[1]) if all(any(map(str.isalpha, frame)) for frame in frames) else None
+    return Evidence(parts, matches, unmatched[0], unmatched[1], frame)
 
 
-def _gain(group: list[Found], shares: tuple[float, float]) -> float:
-    return sum(shares[found.side] * sum(found.terms.values()) for found in group)
-
-
-def _match(ranges: tuple[Range, Range], group: list[Found]) -> Match:
-    terms: Counter[str] = Counter()
-    for found in group:
-        terms.update(found.terms)
-    ceiling = max(sum(found.ceiling for found in group), terms.total())
-    return Match(
-        *ranges, terms.total() / ceiling, {name: term / ceiling for name, term in terms.items() if term}
-    )
-
-
-def _find(
-    prepared: Prepared,
-    places: tuple[list[Range], list[Range]],
-    division: Division,
-    senses: np.ndarray,
-    settings: Settings,
-) -> Iterator[Found]:
-    arrays, offsets = word_arrays(prepared), prepared.ragged["words"].offsets
-    blocks, _ = division.blocks(prepared, prepared, np.array([0]), np.array([1]))
-    size = int(blocks[:, 1::2].max(initial=0))
-    (grid, facts), (own_grid, own_facts) = new_grid(size), new_grid(size)
-    known = new_cache(size)
-    for block in map(tuple, blocks.tolist()):
-        fill_grid(grid, facts, arrays, arrays, block, senses, settings, known)
-        for phrase in division.phrases(grid, facts, block[1::2], settings):
-            side, (first, last, their_first, their_last) = phrase.side, phrase.ends
-            terms = dict(
-                zip(
-                    TERMS,
-                    phrase_terms(grid, facts, side, phrase.links, len(phrase.links), phrase.ends, settings),
-                    strict=True,
-                )
-            )
-            terms["moved"] = (settings.moved - 1) * sum(terms.values()) * phrase.moved
-
-            start, words = block[2 * side] + first, last + 1 - first
-            fill_grid(
-                own_grid, own_facts, arrays, arrays, (start, words, start, words), senses, settings, known
-            )
-            itself = np.repeat(np.arange(words), 2).reshape(-1, 2)
-            ceiling = sum(phrase_terms(own_grid, own_facts, 0, itself, words, (0, words - 1) * 2, settings))
-
-            ours, theirs = block[2 * side] - offsets[side], block[2 - 2 * side] - offsets[1 - side]
-            here = (places[side][ours + first][0], places[side][ours + last][1])
-            there = (places[1 - side][theirs + their_first][0], places[1 - side][theirs + their_last][1])
-            yield Found((there, here) if side else (here, there), side, terms, ceiling)
-
-
-def _whole_words(text: str, vectors: SenseVectors) -> tuple[list[Range], list[Range]]:
-    """The words of the text as a reader sees them, and the one around each word that was compared."""
-    tokens = list(TOKEN.finditer(text))
+def _whole_words(text: str, places: list[Range]) -> list[Range]:
+    """For each word that was compared, the word around it as a reader sees it."""
     joined = np.zeros(len(text) + 1, bool)
-    for start, stop in [*word_spans(text), *(token.span() for token in tokens)]:
+    for start, stop in [*word_spans(text), *places]:
         joined[start + 1 : stop] = True
-    cuts = np.flatnonzero(~joined).tolist()
-    number = np.cumsum(~joined) - 1
-    places = []
-    for token in tokens:
-        at = number[token.start()]
-        places += [(cuts[at], cuts[at + 1])] * len(words_of(token[0], vectors.vocabulary.piece_costs))
-    return list(dict.fromkeys(places)), places
+    cuts, number = np.flatnonzero(~joined).tolist(), np.cumsum(~joined) - 1
+    return [(cuts[number[start]], cuts[number[start] + 1]) for start, _ in places]
+
+
+def _frame(text: str, places: list[Range], shared: set[int], closed: np.ndarray) -> str:
+    """The text with a gap for all but the closed words, particles and endings that the other text shares."""
+    pieces, done = [], 0
+    for word, (start, stop) in enumerate(places):
+        written = text[start:stop]
+        kept = "" if word not in shared else written if closed[word] else _ending(written)
+        if kept or not pieces or pieces[-1][-1] != _GAP:
+            pieces.append(text[done:start] + _GAP * (kept != written) + kept)
+        done = stop
+    return "".join(pieces)
+
+
+def _ending(word: str) -> str:
+    """What follows the stem of a Korean word."""
+    if not (syllables := _SYLLABLES.search(word)):
+        return ""
+    last = cut(syllables[0])[-1]
+    written = word[-last.length :]
+    stem = max(size for size in range(len(written) + 1) if last.lemma.startswith(written[:size]))
+    return written[stem:] if last.morphemes else ""

@@ -1,251 +1,185 @@
-"""The paper's top-down division: add the best breakpoint, to one text or both, while any raises the score."""
+"""The methods that divide two texts as the paper does, by adding breakpoints greedily."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
-from samesay.compiled import inlined, kernel
-from samesay.structure.features import phrase_terms, worth
-from samesay.structure.grid import LIKENESS, WEIGHT, fill_grid, new_cache, new_grid
-from samesay.structure.phrases import Phrase
-from samesay.structure.settings import Settings
+from samesay.measure import Thresholds
+from samesay.parallel import map_threads
+from samesay.prepared import Prepared
+from samesay.structure import breakpoints
+from samesay.structure.batching import Runs, cut_into_blocks
+from samesay.structure.explaining import Phrase
+from samesay.structure.likeness import Words, gains, products
+from samesay.structure.measure import Structure
+from samesay.structure.reading import Reading
+from samesay.structure.senses import surroundings
+from samesay.structure.tables import UNIT, Tables, pair_keys
 
-BLOCK = 32
-"""Longer texts are compared in blocks of at most this many words, because this search is costly."""
-
-_SPANS = BLOCK * (BLOCK + 1) // 2
-
-
-@inlined
-def pair_off(scores: np.ndarray, height: int, width: int, ordered: bool, pairs: np.ndarray) -> int:
-    """Pair rows with columns one to one into `pairs`, using up `scores`. Return the number of pairs.
-
-    The highest score goes first. If `ordered`, this is the paper's longest similar phrase sequence (LSPS)
-    instead: the pair that rules out the least score goes first, and rules out all that cross it.
-    """
-    count = 0
-    while True:
-        row, column, least = -1, -1, np.inf
-        for i in range(height):
-            for j in range(width):
-                if scores[i, j] > 0:
-                    loss = _ruled_out(scores, height, width, i, j) if ordered else -scores[i, j]
-                    if loss < least:
-                        row, column, least = i, j, loss
-        if row < 0:
-            return count
-        count = _insert(pairs, count, row, column)
-        for i in range(height):
-            for j in range(width):
-                if i == row or j == column or (ordered and (i < row) != (j < column)):
-                    scores[i, j] = 0
+_PAIRS_IN_A_BATCH = 200
+# Plain Python divides about this many cells of the grid in the time that compiling takes.
+_MOST_INTERPRETED_CELLS = 4_500
+_interpreted_cells = 0
 
 
-@inlined
-def _insert(pairs: np.ndarray, count: int, row: int, column: int) -> int:
-    """Add a pair to the first `count`, which stay in the order of their rows. Return the new count."""
-    at = count
-    while at and pairs[at - 1, 0] > row:
-        pairs[at, 0], pairs[at, 1] = pairs[at - 1, 0], pairs[at - 1, 1]
-        at -= 1
-    pairs[at, 0], pairs[at, 1] = row, column
-    return count + 1
+class Divided(NamedTuple):
+    """A batch of blocks after `breakpoints.divide`."""
+
+    pairs: np.ndarray
+    """The pair of texts that each block belongs to."""
+    totals: np.ndarray
+    phrases: np.ndarray
+    starts: np.ndarray
+    """Of each block in the left text's array of words, and in the right's."""
+    turned: np.ndarray
+    """Whether the right text led."""
 
 
-@inlined
-def _ruled_out(scores: np.ndarray, height: int, width: int, row: int, column: int) -> float:
-    total = -scores[row, column]
-    for i in range(height):
-        for j in range(column if i < row else 0, column + 1 if i > row else width):
-            total += scores[i, j]
-    return total
+@cache
+def _compiled() -> Callable[..., None]:
+    from numba.extending import register_jitable
+
+    from samesay.compiled import kernel
+
+    for function in breakpoints.PARTS:
+        register_jitable(_nrt=False)(function)
+    return kernel(breakpoints.divide)  # type: ignore[no-any-return]
 
 
-@kernel
-def _rank_words(grid: np.ndarray, side: int, height: int, width: int, ranked: np.ndarray) -> None:
-    """List the pairs of words that are at all alike, the most alike first. A row of -1 ends the list."""
-    likeness = grid[side, :height, :width, LIKENESS].flatten()
-    cells = np.flatnonzero(likeness)
-    for rank, cell in enumerate(cells[np.argsort(-likeness[cells], kind="mergesort")]):
-        ranked[side, rank, 0], ranked[side, rank, 1] = divmod(cell, width)
-    ranked[side, len(cells), 0] = -1
+def _divide_for(cells: int) -> Callable[..., None]:
+    """Plain Python, until there has been enough work to be worth compiling."""
+    global _interpreted_cells
+    _interpreted_cells += cells
+    return breakpoints.divide if _interpreted_cells <= _MOST_INTERPRETED_CELLS else _compiled()
 
 
-@inlined
-def _link_words(ranked: np.ndarray, side: int, ends: tuple[int, int, int, int], links: np.ndarray) -> int:
-    """Link the words of two phrases one to one, the most alike first."""
-    # A bit for each word that is still free.
-    ours, theirs = (2 << ends[1]) - (1 << ends[0]), (2 << ends[3]) - (1 << ends[2])
-    count = rank = 0
-    while ours and theirs and ranked[side, rank, 0] >= 0:
-        i, j = ranked[side, rank, 0], ranked[side, rank, 1]
-        if (ours >> i) & (theirs >> j) & 1:
-            ours, theirs = ours ^ 1 << i, theirs ^ 1 << j
-            count = _insert(links, count, i, j)
-        rank += 1
-    return count
+class Greedy(Structure):
+    """Our score, with the paper's division: phrases pair one to one, in any order."""
+
+    method = "greedy"
+    _ordered = _as_paper = False
+
+    def _grids(self, ours: Words, theirs: Words) -> np.ndarray:
+        return gains(ours, theirs, self.vectors.tables.senses, self.settings)[:, None].astype(float)
+
+    def _traits(self, prepared: Prepared, runs: Runs, size: int) -> np.ndarray:
+        return np.zeros((len(runs.sizes), 0, 0))
+
+    def _divided(
+        self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
+    ) -> Iterator[Divided]:
+        ours, theirs, pairs = cut_into_blocks(Runs.of(left, rows), Runs.of(right, columns), breakpoints.BLOCK)
+        # Ties go to the earlier breakpoint, so the texts need an order that is not how they were passed.
+        turned = (left.fixed["fingerprint"][rows] > right.fixed["fingerprint"][columns])[pairs]
+        divide = _divide_for(int(ours.sizes @ theirs.sizes))
+
+        def work(batch: np.ndarray) -> Divided:
+            sides = [(left, ours.take(batch)), (right, theirs.take(batch))]
+            starts = np.column_stack([runs.starts for _, runs in sides])
+            sides = sides[::-1] if turned[batch[0]] else sides
+            sizes = np.column_stack([runs.sizes for _, runs in sides])
+            grids = self._grids(*(Words.of(prepared).padded(*runs) for prepared, runs in sides))
+            traits = np.stack([self._traits(*side, sizes.max()) for side in sides], axis=1)
+            totals, phrases = np.zeros(len(batch)), np.zeros((len(batch), sizes.max(), 2, 2), np.int64)
+            rule = breakpoints.Rule(self._as_paper, self._ordered, min(self.settings.phrases, 1.0))
+            divide(grids, traits, sizes, rule, breakpoints.new_scratch(sizes.max()), totals, phrases)
+            return Divided(pairs[batch], totals, phrases, starts, turned[batch])
+
+        groups = [np.flatnonzero(turned == way) for way in (False, True)]
+        batches = [
+            at[start : start + _PAIRS_IN_A_BATCH]
+            for at in groups
+            for start in range(0, len(at), _PAIRS_IN_A_BATCH)
+        ]
+        return map_threads(work, batches, self.threads)
+
+    def _totals(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        totals = np.zeros(len(rows))
+        for divided in self._divided(left, right, rows, columns):
+            np.add.at(totals, divided.pairs, divided.totals)
+        return totals
+
+    def _worths(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        return np.tile(2 * self._totals(left, right, rows, columns), (2, 1))
+
+    def _phrases(self, prepared: Prepared) -> list[Phrase]:
+        found, words, offsets = [], Words.of(prepared), prepared.ragged["senses"].offsets
+        for divided in self._divided(prepared, prepared, np.array([0]), np.array([1])):
+            for phrases, starts, turned in zip(divided.phrases, divided.starts, divided.turned, strict=True):
+                for ends in phrases[phrases.any((1, 2))]:
+                    spans = ends[:: -1 if turned else 1] + starts[:, None]
+                    ours, theirs = (words.take(slice(*span)) for span in spans)
+                    grid = gains(ours, theirs, self.vectors.tables.senses, self.settings)
+                    worth = int(grid.max(0).sum()) + int(grid.max(1).sum())
+                    score = worth / (int(ours.weights.sum()) + int(theirs.weights.sum()))
+                    if score:
+                        found.append(Phrase(range(*spans[0]), range(*spans[1] - offsets[1]), score))
+        return found
 
 
-@inlined
-def _pair_worth(
-    grid: np.ndarray,
-    facts: np.ndarray,
-    side: int,
-    ends: tuple[int, int, int, int],
-    ranked: np.ndarray,
-    links: np.ndarray,
-    settings: Settings,
-) -> float:
-    count = _link_words(ranked, side, ends, links)
-    return max(worth(phrase_terms(grid, facts, side, links, count, ends, settings)), 0.0) if count else 0.0
+class GreedyInOrder(Greedy):
+    """The same, with the paper's longest similar phrase sequence: phrases out of order count for nothing."""
+
+    method = "greedy-lsps"
+    _ordered = True
 
 
-@inlined
-def _span(first: int, last: int) -> int:
-    return last * (last + 1) // 2 + first
+class Paper(Greedy):
+    """The paper's own equations and division, with no weights and no tone."""
+
+    method = "paper"
+    thresholds = Thresholds(cluster=0.5)
+    _as_paper = True
+
+    def prepare_reading(self, reading: Reading) -> Prepared:
+        prepared = super().prepare_reading(reading)
+        traits = np.rint(255 * _word_traits(reading, self.vectors.tables)).astype(np.uint8)
+        # Level tones keep them out of the keys.
+        fixed = {**prepared.fixed, "tones": np.zeros_like(prepared.fixed["tones"])}
+        return replace(prepared, fixed=fixed, ragged={**prepared.ragged, "traits": reading.runs(traits)})
+
+    def _grids(self, ours: Words, theirs: Words) -> np.ndarray:
+        senses = self.vectors.tables.senses
+        halves = (np.stack(np.split(senses[words.senses], 2, axis=2), axis=1) for words in (ours, theirs))
+        return products(*halves).astype(float) / UNIT**2
+
+    def _traits(self, prepared: Prepared, runs: Runs, size: int) -> np.ndarray:
+        return (
+            prepared.ragged["traits"].values.take(runs.starts[:, None] + np.arange(size), 0, mode="clip")
+            / 255
+        )
+
+    def _components(
+        self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
+    ) -> dict[str, np.ndarray]:
+        """The paper's r has no upper bound. This takes it to 0 to 1, and keeps every ranking."""
+        size = np.log1p(self._totals(left, right, rows, columns))
+        return {"phrases": size / (1 + size)}
+
+    def _combine(self, found: dict[str, np.ndarray]) -> np.ndarray:
+        return found["phrases"]
+
+    def _parts(self, prepared: Prepared) -> dict[str, float]:
+        return {"phrases": float(self._compare(prepared, prepared, np.array([0]), np.array([1]))[0])}
 
 
-@inlined
-def _list_starts(breaks: int, size: int, starts: np.ndarray, text: int) -> int:
-    """Bit `k` of `breaks` is set if a phrase starts at word `k`. Return the number of phrases."""
-    count = 0
-    for word in range(size):
-        if breaks >> word & 1:
-            starts[text, count] = word
-            count += 1
-    starts[text, count] = size
-    return count
-
-
-@kernel
-def _new_tables() -> tuple[np.ndarray, ...]:
-    known = np.empty((_SPANS, _SPANS, 2), np.float32)
-    ranked, pairs = np.empty((2, BLOCK * BLOCK + 1, 2), np.int64), np.empty((2, BLOCK, 2), np.int64)
-    return known, np.empty((BLOCK, BLOCK)), ranked, pairs[0], pairs[1], np.empty((2, BLOCK + 1), np.int64)
-
-
-@inlined
-def _try_division(
-    grid: np.ndarray,
-    facts: np.ndarray,
-    side: int,
-    sizes: tuple[int, int],
-    breaks: tuple[int, int],
-    to_beat: float,
-    ordered: bool,
-    tables: tuple[np.ndarray, ...],
-    settings: Settings,
-) -> tuple[float, float, int]:
-    """What a division is worth to us and to them, and how many phrases it pairs; 0 if it is hopeless."""
-    known, phrase_scores, ranked, pairs, links, starts = tables
-    height, width = _list_starts(breaks[0], sizes[0], starts, 0), _list_starts(breaks[1], sizes[1], starts, 1)
-    at_best = 0.0
-    for i in range(height):
-        row_best = 0.0
-        for j in range(width):
-            ends = (starts[0, i], starts[0, i + 1] - 1, starts[1, j], starts[1, j + 1] - 1)
-            ours, theirs = _span(ends[0], ends[1]), _span(ends[2], ends[3])
-            if known[ours, theirs, 0] < 0:
-                turned = (ends[2], ends[3], ends[0], ends[1])
-                known[ours, theirs, 0] = _pair_worth(grid, facts, side, ends, ranked, links, settings)
-                known[ours, theirs, 1] = _pair_worth(grid, facts, 1 - side, turned, ranked, links, settings)
-            phrase_scores[i, j] = known[ours, theirs, 0] + known[ours, theirs, 1]
-            row_best = max(row_best, phrase_scores[i, j])
-        at_best += row_best
-    if at_best < to_beat:
-        return 0.0, 0.0, 0
-    count = pair_off(phrase_scores, height, width, ordered, pairs)
-    to_us = to_them = 0.0
-    for k in range(count):
-        i, j = pairs[k, 0], pairs[k, 1]
-        ours, theirs = _span(starts[0, i], starts[0, i + 1] - 1), _span(starts[1, j], starts[1, j + 1] - 1)
-        to_us += known[ours, theirs, 0]
-        to_them += known[ours, theirs, 1]
-    return to_us, to_them, count
-
-
-@inlined
-def _leading_side(grid: np.ndarray, facts: np.ndarray, height: int, width: int) -> int:
-    """Ties go to the earlier breakpoint, so the texts need an order that is not how they were passed."""
-    if height != width:
-        return 1 if height > width else 0
-    for i in range(height):
-        if facts[0, i, WEIGHT] != facts[1, i, WEIGHT]:
-            return 1 if facts[0, i, WEIGHT] > facts[1, i, WEIGHT] else 0
-        for j in range(width):
-            if grid[0, i, j, LIKENESS] != grid[1, i, j, LIKENESS]:
-                return 1 if grid[0, i, j, LIKENESS] > grid[1, i, j, LIKENESS] else 0
-    return 0
-
-
-@kernel
-def _divide(
-    grid: np.ndarray,
-    facts: np.ndarray,
-    height: int,
-    width: int,
-    ordered: bool,
-    tables: tuple[np.ndarray, ...],
-    settings: Settings,
-) -> tuple[int, float, float, int]:
-    """Return the leading side, then as `_try_division`. `tables` is left holding the division."""
-    side = _leading_side(grid, facts, height, width)
-    sizes = (width, height) if side else (height, width)
-    known = tables[0]
-    _rank_words(grid, side, sizes[0], sizes[1], tables[2])
-    _rank_words(grid, 1 - side, sizes[1], sizes[0], tables[2])
-    for ours in range(_span(0, sizes[0])):
-        for theirs in range(_span(0, sizes[1])):
-            known[ours, theirs, 0] = -1
-    chosen, breaks, most = (np.int64(1), np.int64(1)), (np.int64(0), np.int64(0)), 0.0
-    while chosen != breaks:
-        breaks = chosen
-        # Word 0 always starts a phrase, so a breakpoint there leaves that text as it is.
-        for i in range(sizes[0]):
-            for j in range(sizes[1]):
-                if (i and breaks[0] >> i & 1) or (j and breaks[1] >> j & 1):
-                    continue
-                tried = (breaks[0] | 1 << i, breaks[1] | 1 << j)
-                to_us, to_them, _ = _try_division(
-                    grid, facts, side, sizes, tried, most, ordered, tables, settings
-                )
-                if to_us + to_them > most:
-                    chosen, most = tried, to_us + to_them
-    to_us, to_them, count = _try_division(grid, facts, side, sizes, breaks, 0.0, ordered, tables, settings)
-    return side, to_us, to_them, count
-
-
-@kernel
-def block_worths(
-    left: tuple[np.ndarray, np.ndarray],
-    right: tuple[np.ndarray, np.ndarray],
-    blocks: np.ndarray,
-    senses: np.ndarray,
-    settings: Settings,
-    ordered: bool,
-) -> np.ndarray:
-    """For each pair of blocks, what their division is worth to the left, and to the right."""
-    grid, facts = new_grid(np.int64(BLOCK))
-    tables, products = _new_tables(), new_cache(np.int64(BLOCK))
-    worths = np.empty((len(blocks), 2))
-    for k in range(len(blocks)):
-        block = (blocks[k, 0], blocks[k, 1], blocks[k, 2], blocks[k, 3])
-        fill_grid(grid, facts, left, right, block, senses, settings, products)
-        side, to_us, to_them, _ = _divide(grid, facts, block[1], block[3], ordered, tables, settings)
-        worths[k, side], worths[k, 1 - side] = to_us, to_them
-    return worths
-
-
-def phrases(
-    grid: np.ndarray, facts: np.ndarray, sizes: tuple[int, int], settings: Settings, ordered: bool
-) -> Iterator[Phrase]:
-    """The phrases behind `block_worths`."""
-    tables = _new_tables()
-    leading, _, _, count = _divide(grid, facts, *sizes, ordered, tables, settings)
-    _, _, ranked, pairs, links, starts = tables
-    for i, j in pairs[:count]:
-        ends = (int(starts[0, i]), int(starts[0, i + 1]) - 1, int(starts[1, j]), int(starts[1, j + 1]) - 1)
-        for side, own_ends in ((leading, ends), (1 - leading, (*ends[2:], *ends[:2]))):
-            if _pair_worth(grid, facts, side, own_ends, ranked, links, settings) > 0:
-                linked = _link_words(ranked, side, own_ends, links)
-                yield Phrase(side, links[:linked].copy(), own_ends)
+def _word_traits(reading: Reading, tables: Tables) -> np.ndarray:
+    """For each word, the columns that `breakpoints` names, from 0 to 1."""
+    entries = reading.entries
+    traits, places = np.zeros((len(entries), 4)), np.flatnonzero(entries)
+    shape = (len(places), 2, tables.senses.shape[1] // 2)
+    own = tables.senses[reading.senses[places]].reshape(shape).astype(float)
+    expected = surroundings(entries, places, tables).reshape(shape).astype(float)
+    lengths = np.linalg.norm(own, axis=2) * np.linalg.norm(expected, axis=2)
+    fits = (1 + (own * expected).sum(2) / np.maximum(lengths, 1)) / 2
+    traits[places, breakpoints.FIT_BEFORE], traits[places, breakpoints.FIT_AFTER] = fits.T
+    traits[:, breakpoints.WORD_FREQUENCY] = 1 - tables.rarity[entries] / float(tables.rarity.max())
+    keys = pair_keys(entries[:-1], entries[1:])
+    found = np.searchsorted(tables.pairs, keys, side="right") - 1
+    traits[:-1, breakpoints.PAIR_FREQUENCY] = (
+        tables.pair_familiarity[found] * (tables.pairs[found] == keys) / 255
+    )
+    return traits

@@ -7,24 +7,26 @@ from hashlib import blake2b
 import numpy as np
 
 from samesay.errors import InputError
-from samesay.measure import Composite, Evidence, Progress, check_aligned
-from samesay.parallel import thread_count
+from samesay.measure import Composite, Evidence, Progress, Thresholds, check_aligned
+from samesay.parallel import runs_within, thread_count
 from samesay.prepared import Prepared
-from samesay.structure.division import DIVISIONS
-from samesay.structure.explaining import explain_phrases
-from samesay.structure.grid import SENSE
+from samesay.structure import alignment
+from samesay.structure.batching import Aligner
+from samesay.structure.explaining import Phrase, aligned_phrases, describe
 from samesay.structure.keys import text_keys
-from samesay.structure.reading import Words, read_words
+from samesay.structure.reading import Reading
 from samesay.structure.settings import Settings
+from samesay.structure.tone import LEVELS, TONES, agreements, moods_digest
 from samesay.structure.vectors import SenseVectors
 
-DEFAULT_METHOD = "exact"
-_TEXTS_AT_ONCE = 20_000
+_CHARACTERS_AT_ONCE = 500_000
 
 
 class Structure(Composite):
-    """How alike two texts are built: their phrases, matched by context, and their feeling."""
+    """How alike two texts are built: their slots and phrases, in the best alignment, and their tone."""
 
+    method = "exact"
+    thresholds = Thresholds(cluster=0.18)
     threads: int
 
     def __init__(
@@ -32,72 +34,80 @@ class Structure(Composite):
         vectors: SenseVectors,
         name: str,
         digest: str,
-        method: str | None = None,
         threads: int | None = None,
         settings: Settings | None = None,
     ) -> None:
-        self.method = method or DEFAULT_METHOD
-        if self.method not in DIVISIONS:
-            raise InputError(f"'{name}' has no method {method!r}. Choose from: {', '.join(DIVISIONS)}.")
         self.vectors, self.name = vectors, name
         self.threads = thread_count(threads)
         self.settings = Settings(*map(float, settings or Settings()))
-        self.options = {} if self.method == DEFAULT_METHOD else {"method": self.method}
-        tag = blake2b(f"{digest}{self.settings}".encode(), digest_size=6).hexdigest()
+        self.options = {} if self.method == Structure.method else {"method": self.method}
+        tag = blake2b(f"{digest}{moods_digest()}{self.settings}".encode(), digest_size=6).hexdigest()
         self.identity = f"structure/{self.method}/{tag}"
 
     def _prepare(self, texts: Sequence[str], progress: Progress) -> Prepared:
         parts = []
-        for start in range(0, len(texts) or 1, _TEXTS_AT_ONCE):
-            batch = texts[start : start + _TEXTS_AT_ONCE]
-            parts.append(self.prepare_words(Words.of(batch, self.vectors)))
-            progress(len(batch))
+        for run in runs_within(map(len, texts), _CHARACTERS_AT_ONCE) or [slice(0)]:
+            parts.append(self.prepare_reading(Reading.of(texts[run], self.vectors)))
+            progress(len(parts[-1]))
         return Prepared.concatenate(parts)
 
-    def prepare_words(self, words: Words) -> Prepared:
+    def prepare_reading(self, reading: Reading) -> Prepared:
         """The part of `prepare` that depends on the settings."""
-        prepared = read_words(words, self.vectors.tables, self.settings)
-        everyone = np.arange(len(prepared))
-        own_worth, _ = self._worths(prepared, prepared, everyone, everyone)
-        return replace(
-            prepared, fixed={**prepared.fixed, "worth": np.maximum(own_worth, 1e-9).astype(np.float32)}
-        )
+        prepared = reading.prepared(self.vectors.tables, self.settings)
+        worths = alignment.own_worths(prepared.ragged["weights"], self.settings)
+        return replace(prepared, fixed={**prepared.fixed, "worth": worths.astype(np.int32)})
 
-    def _worths(
+    def _worths(self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """What the matches of each pair are worth to both texts together: in order, and in any order."""
+        aligner = Aligner(self.vectors.tables.senses, self.settings, self.threads)
+        return aligner.worths(left, right, rows, columns)
+
+    def _frame_parts(
         self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        senses = self.vectors.tables.senses
-        return DIVISIONS[self.method].worths(left, right, rows, columns, senses, self.settings, self.threads)
+    ) -> np.ndarray:
+        """What the phrases in order add to the score, and what the moved ones do."""
+        in_order, in_any_order = self._worths(left, right, rows, columns)
+        wholes = np.maximum(left.fixed["worth"][rows] + right.fixed["worth"][columns], 1)
+        return np.stack([in_order, self.settings.moved * (in_any_order - in_order)]) / wholes
+
+    def _agreements(
+        self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
+    ) -> np.ndarray:
+        ours, theirs = left.fixed["tones"].take(rows, axis=0), right.fixed["tones"].take(columns, axis=0)
+        return agreements(ours, theirs, self.settings)
 
     def _components(
         self, left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
     ) -> dict[str, np.ndarray]:
-        ours, theirs = self._worths(left, right, rows, columns)
-        ours, theirs = ours / left.fixed["worth"][rows], theirs / right.fixed["worth"][columns]
-        gap = np.abs(left.fixed["feeling"][rows] - right.fixed["feeling"][columns])
-        phrases = 2 * ours * theirs / np.maximum(ours + theirs, 1e-9)
-        return {"phrases": np.minimum(phrases, 1), "feeling": 1 - gap / 2}
+        pair = left, right, rows, columns
+        return {"phrases": self._frame_parts(*pair).sum(0), "tone": self._agreements(*pair).prod(0)}
 
     def _combine(self, found: dict[str, np.ndarray]) -> np.ndarray:
-        return found["phrases"] * (1 - self.settings.feeling * (1 - found["feeling"]))
+        return found["phrases"] * found["tone"]
+
+    def _phrases(self, prepared: Prepared) -> list[Phrase]:
+        """The matched phrases of the texts at positions 0 and 1."""
+        return aligned_phrases(prepared, self.vectors.tables, self.settings)
+
+    def _parts(self, prepared: Prepared) -> dict[str, float]:
+        pair = prepared, prepared, np.array([0]), np.array([1])
+        in_order, moved = self._frame_parts(*pair)[:, 0].tolist()
+        parts = {"phrases in order": in_order, "moved phrases": moved}
+        for tone, kept in zip(TONES, self._agreements(*pair)[:, 0].tolist(), strict=True):
+            parts[tone] = sum(parts.values()) * (kept - 1)
+        return parts
 
     def _explain(self, left: str, right: str, prepared: Prepared) -> Evidence:
-        pair = (prepared, prepared, np.array([0]), np.array([1]))
-        scores, found = self._breakdown(*pair)
-        phrases = float(found["phrases"][0])
-        # The phrases of each text account for half.
-        ours, theirs = (phrases / 2 / worth[0] if worth[0] else 0.0 for worth in self._worths(*pair))
-        division = DIVISIONS[self.method]
-        evidence = explain_phrases(
-            (left, right), prepared, (ours, theirs), division, self.vectors, self.settings
-        )
-        return replace(evidence, parts={**evidence.parts, "feeling": float(scores[0]) - phrases})
+        (name, first), *others = self._parts(prepared).items()
+        parts = {name: first} | {name: share for name, share in others if share}
+        return describe((left, right), prepared, self._phrases(prepared), parts, self.vectors.tables)
 
     def check_prepared(self, prepared: Prepared) -> None:
         check_aligned(prepared, *prepared.ragged)
-        senses = prepared.ragged["words"].values[:, SENSE].view(np.uint32)
-        if senses.max(initial=0) >= len(self.vectors.tables.senses):
+        if prepared.ragged["senses"].values.view(np.uint32).max(initial=0) >= len(self.vectors.tables.senses):
             raise InputError("it has a word that its model lacks")
+        if prepared.fixed["tones"].max(initial=0) > LEVELS:
+            raise InputError("it has a tone out of range")
 
     def keys(self, prepared: Prepared) -> np.ndarray:
         return text_keys(prepared, self.vectors.tables.senses, self.settings)

@@ -1,70 +1,81 @@
-"""From texts to what the divisions compare: each word's sense and weight, and each text's feeling."""
+"""From texts to what is compared: each word's sense and weight, and each text's tone."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
+from typing import Self
 
 import numpy as np
 
 from samesay.prepared import Prepared, Ragged
-from samesay.structure import grid
-from samesay.structure.markers import NEGATION, PLAIN, in_context
-from samesay.structure.senses import choose_senses, neighbour_fit
+from samesay.structure.cues import Cues, cue_hash
+from samesay.structure.likeness import HEAVIEST, SLOT_WEIGHT
+from samesay.structure.senses import choose_senses
 from samesay.structure.settings import Settings
-from samesay.structure.tokens import TOKEN
-from samesay.structure.vectors import SenseVectors, Tables, find_pairs
-from samesay.structure.vocabulary import ENDING, MARKER, SPELLING, UNSEEN, WORD
-from samesay.structure.weights import word_weights
+from samesay.structure.tables import Tables
+from samesay.structure.tokens import is_hangul, new_numbering, number_tokens, number_words, spelling
+from samesay.structure.tone import TONES, read_odds, tones
+from samesay.structure.vectors import SenseVectors
 
-# A word and the context vector of a fitting neighbour seldom have a higher cosine.
-_BEST_FIT = 0.5
+# The log odds of a mood from which a word starts to tell it, and from which it does so in full.
+_TELLING = (1.0, 5.0)
+_FOCUS_REACH = 8
 
 
 @dataclass(frozen=True)
-class Words:
-    """Texts end to end as rows of `Vocabulary.look_up`, with an edge (a row of zeros) around each."""
+class Reading:
+    """Texts end to end, with an edge around each. The arrays have a value for each word or edge."""
 
-    rows: np.ndarray
+    entries: np.ndarray
+    senses: np.ndarray
+    spellings: np.ndarray
+    """Hashes, equal for the same word."""
+    korean: np.ndarray
+    odds: np.ndarray
+    """What the word adds to the log odds of each of `TONES`."""
 
     @classmethod
-    def of(cls, texts: Sequence[str], vectors: SenseVectors) -> "Words":
-        numbers: dict[str, int] = defaultdict(count(1).__next__)
-        stream = [0]
-        for text in texts:
-            stream += map(numbers.__getitem__, TOKEN.findall(text))
-            stream.append(0)
-        return cls(vectors.vocabulary.look_up(numbers).take(np.array(stream)).values)
+    def of(cls, texts: Sequence[str], vectors: SenseVectors) -> Self:
+        tokens = new_numbering()
+        tokenised = number_tokens(texts, tokens)
+        words, of_tokens = number_words(tokens)
+        stream, spellings = of_tokens.take(tokenised).values, list(map(spelling, words))
+        entries = np.array([0, *map(vectors.vocabulary.find, words, spellings)], np.int32)[stream]
+        return cls(
+            entries,
+            choose_senses(entries, vectors.tables),
+            np.array([0, *map(cue_hash, spellings)], np.uint32)[stream],
+            np.array([False, *map(is_hangul, words)])[stream],
+            read_odds(Cues.of(spellings), stream, vectors.tables.feeling),
+        )
 
+    def runs(self, values: np.ndarray) -> Ragged:
+        """The values of each text's words, without the edges."""
+        edges = np.flatnonzero(self.entries == 0)
+        return Ragged(values[self.entries > 0], edges - np.arange(len(edges)))
 
-def read_words(found: Words, tables: Tables, settings: Settings) -> Prepared:
-    """13 bytes for each word, laid out as `grid` says, and a feeling for each text."""
-    stream = np.ascontiguousarray(found.rows[:, WORD])
-    senses = choose_senses(stream, tables.senses, tables.first_sense, tables.contexts)
-    fit = neighbour_fit(stream, senses, tables.senses, tables.contexts)
-    pairs = find_pairs(tables.pairs, stream)
-    edges, inside = np.flatnonzero(stream == 0), np.flatnonzero(stream)
-    lengths, rows = np.diff(edges) - 1, found.rows[inside]
-    text = np.repeat(np.arange(len(lengths)), lengths)
-    markers = in_context(rows[:, MARKER], rows[:, ENDING], text)
+    def prepared(self, tables: Tables, settings: Settings) -> Prepared:
+        weights = self.weights(tables, settings)
+        columns = {"senses": self.senses, "spellings": self.spellings, "weights": weights}
+        return Prepared({"tones": self.tones(settings)}, {name: self.runs(columns[name]) for name in columns})
 
-    words, traits = np.empty((len(rows), 2), np.int32), np.empty((len(rows), 5), np.uint8)
-    words[:, grid.SENSE], words[:, grid.SPELLING] = senses[inside], rows[:, SPELLING]
-    traits[:, grid.WEIGHT] = word_weights(rows, markers, text, tables, settings)
-    traits[:, grid.FIT] = np.clip(np.rint(255 * fit[inside] / _BEST_FIT), 0, 255)
-    traits[:, grid.FAMILIARITY] = tables.pair_familiarity[pairs[inside]]
-    traits[:, grid.UNSEEN], traits[:, grid.MARKER] = rows[:, UNSEEN], markers
-    ragged = Ragged.from_lengths(words, lengths)
-    asking = np.bincount(text, (markers != PLAIN) & (markers < NEGATION), len(lengths)) > 0
-    feeling = _feeling(stream, pairs, asking, tables, settings)
-    return Prepared({"feeling": feeling}, {"words": ragged, "traits": Ragged(traits, ragged.offsets)})
+    def tones(self, settings: Settings) -> np.ndarray:
+        return tones(self.odds, self.entries, self.korean, settings)
 
+    def weights(self, tables: Tables, settings: Settings) -> np.ndarray:
+        """Every word weighs for its slot. Those that make the frame, or that tell a mood, weigh more."""
+        openness = tables.openness[self.senses] / 255
+        asks = np.interp(self.odds[:, TONES.index("question_word")], _TELLING, (0, 1))
+        extra = settings.closed_word * (1 - openness) + settings.asking_word * asks
+        extra += settings.telling_word * np.interp(self.odds[:, 1:].max(1), _TELLING, (0, 1))
 
-def _feeling(
-    stream: np.ndarray, pairs: np.ndarray, asking: np.ndarray, tables: Tables, settings: Settings
-) -> np.ndarray:
-    """From -1 (unhappy) to 1 (glad) for each text. A question tells less of what its writer feels."""
-    odds = tables.word_feeling[stream[:-1]] + settings.feeling_pairs * tables.pair_feeling[pairs]
-    totals = np.bincount(np.cumsum(stream[:-1] == 0) - 1, odds, len(asking))
-    gains = settings.feeling_gain * np.where(asking, settings.feeling_in_questions, 1)
-    return np.tanh(gains * totals).astype(np.float32)
+        # English shows its purpose first, and names what it asks for after its question word: "what city".
+        english = (self.entries > 0) & ~self.korean
+        opens = np.roll(self.entries == 0, 1) & english
+        extra += settings.opening * (opens + np.roll(opens, 1) / 2)
+        focus = (asks > 0.5) * english * (openness < 0.25)
+        naming = np.interp(tables.rarity[self.entries], (5, 7.5), (0.1, 1))
+        for _ in range(_FOCUS_REACH):
+            focus = np.roll(focus, 1) * english
+            extra += settings.focus * focus * naming
+            focus = focus * (1 - settings.focus_spent * naming)
+        return np.minimum(np.rint(SLOT_WEIGHT * (1 + extra)), HEAVIEST).astype(np.uint8)

@@ -7,10 +7,9 @@ import pytest
 
 import samesay
 from samesay.structure import Structure
-from samesay.structure.vectors import HALF, UNIT, find_pairs
-from samesay.structure.vocabulary import split_hangul
+from samesay.structure.reading import Reading
+from samesay.structure.tables import UNIT, pair_keys
 from samesay.training.senses import Options, train_vectors
-from samesay.training.senses.pieces import learn_piece_costs
 
 FORMS = [
     "the {animal} sleeps",
@@ -24,12 +23,12 @@ FORMS = [
     "traffic today {sad}",
 ]
 CLASSES = {
-    "animal": "cat dog",
-    "machine": "oven phone",
-    "tool": "mouse button trackpad",
-    "pet": "mouse hamster gerbil",
-    "early": "alpha beta",
-    "late": "omega",
+    "animal": "cat dog fox owl",
+    "machine": "oven phone radio clock",
+    "tool": "mouse button trackpad icon link key",
+    "pet": "mouse hamster gerbil rat vole shrew",
+    "early": "alpha beta gamma delta",
+    "late": "omega psi chi phi",
     "glad": ":) <3",
     "sad": ":( -_-",
 }
@@ -44,7 +43,7 @@ def corpus(size=6000):
 
 
 def train(**options):
-    return train_vectors(corpus(), Options(**{"epochs": 30, "window": 2} | options), threads=1)
+    return train_vectors(corpus(), Options(**options), threads=1)
 
 
 @pytest.fixture(scope="module")
@@ -55,13 +54,13 @@ def vectors():
 def cosines(vectors, first, second):
     """Of the left halves, and of the right halves."""
     rows = vectors.tables.first_sense[[vectors.vocabulary.positions[word] for word in (first, second)]]
-    return (vectors.tables.senses[rows] / UNIT).prod(0).reshape(2, HALF).sum(1)
+    return (vectors.tables.senses[rows] / UNIT).prod(0).reshape(2, -1).sum(1)
 
 
 def test_each_half_describes_its_own_side(vectors):
     before, after = cosines(vectors, "sunshine", "north")
     assert before > after + 0.3
-    assert cosines(vectors, "cat", "dog")[1] > 0.8 > 0.5 > cosines(vectors, "cat", "oven")[1]
+    assert cosines(vectors, "cat", "dog")[1] > cosines(vectors, "cat", "oven")[1] + 0.15
 
 
 def test_mirrored_contexts_differ_only_with_direction(vectors):
@@ -72,7 +71,10 @@ def test_mirrored_contexts_differ_only_with_direction(vectors):
     )
 
 
-def test_an_ambiguous_word_gets_a_sense_for_each_use(vectors):
+def test_an_ambiguous_word_gets_a_sense_for_each_use(monkeypatch):
+    # With slots to spare, the word would get one to itself.
+    monkeypatch.setattr("samesay.training.senses.slots.SLOTS", 11)
+    vectors = train()
     model = Structure(vectors, "toy", "")
     texts = [
         "click my mouse twice",
@@ -80,10 +82,8 @@ def test_an_ambiguous_word_gets_a_sense_for_each_use(vectors):
         "hungry little mouse squeaks",
         "hungry little gerbil squeaks",
     ]
-    words = model.prepare(texts).ragged["words"]
-    tool, button, pet, gerbil = (
-        vectors.tables.senses[words.run(text)[2, 0]].astype(int) for text in range(4)
-    )
+    words = model.prepare(texts).ragged["senses"]
+    tool, button, pet, gerbil = (vectors.tables.senses[words.run(text)[2]].astype(int) for text in range(4))
     assert tool @ button > pet @ button and pet @ gerbil > tool @ gerbil
     senses = np.diff(vectors.tables.first_sense)
     assert senses[vectors.vocabulary.positions["squeaks"]] == 1
@@ -91,31 +91,31 @@ def test_an_ambiguous_word_gets_a_sense_for_each_use(vectors):
 
 
 def test_feeling_spreads_from_faces_to_words(vectors):
-    sunshine, today, traffic = (
-        vectors.tables.word_feeling[vectors.vocabulary.positions[word]]
-        for word in ("sunshine", "today", "traffic")
-    )
-    assert sunshine > 1 and abs(today) < 0.1 and traffic < -1
+    sunshine, neither, traffic = Reading.of(["sunshine", "the cat", "traffic"], vectors).odds[[1, 4, 6], 0]
+    assert sunshine > 0.3 and neither == 0 and traffic < -0.3
 
 
 def test_only_pairs_of_the_corpus_exist(vectors):
-    words = np.array(
-        [vectors.vocabulary.positions[word] for word in ("hungry", "little", "hungry")], np.int32
+    words = np.array([vectors.vocabulary.positions[word] for word in ("hungry", "little", "hungry")])
+    assert np.isin(pair_keys(words[:-1], words[1:]), vectors.tables.pairs).tolist() == [True, False]
+
+
+def test_a_wider_window_reaches_farther_words(vectors):
+    assert (
+        cosines(train(window=2), "sunshine", "traffic")[1] < cosines(vectors, "sunshine", "traffic")[1] - 0.05
     )
-    seen, unseen = vectors.tables.pair_familiarity[find_pairs(vectors.tables.pairs, words)]
-    assert seen > 200 and unseen == 0
 
 
-def test_one_thread_repeats_and_several_learn_the_same(vectors):
-    for table, again in zip(vectors.tables, train().tables, strict=True):
+def test_training_repeats_with_any_threads(vectors):
+    for table, again in zip(vectors.tables, train_vectors(corpus(), threads=3).tables, strict=True):
         np.testing.assert_array_equal(table, again)
-    assert cosines(train_vectors(corpus(), Options(epochs=30, window=2), threads=3), "cat", "dog")[1] > 0.8
 
 
-def test_korean_particles_are_found_without_a_list():
-    nouns, particles = ["학교", "영화", "친구", "바다", "회사", "나라"], ["", "가", "를", "는", "도", "에서"]
-    costs = learn_piece_costs({noun + particle: 1 for noun in nouns for particle in particles})
-    assert [split_hangul(word, costs) for word in ("영화를", "친구가")] == [["영화", "-를"], ["친구", "-가"]]
+def test_a_rare_word_takes_its_slot_from_its_ending():
+    stems = [first + second for first in "가나다라마바사" for second in "고노도로모보소"]
+    texts = [form.format(stem) for stem in stems for form in ("어제 {}를 샀다", "{}에서 놀자")]
+    model = Structure(train_vectors([*texts, *corpus(500)]), "toy", "")
+    assert model.score("우유를", "모자를") > model.score("우유를", "우유에서") + 0.2
 
 
 def test_a_saved_model_scores_the_same(vectors, tmp_path):

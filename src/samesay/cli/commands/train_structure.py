@@ -21,13 +21,13 @@ def command(
     ],
     out: Annotated[Path, typer.Option("--out", metavar="FOLDER", help="Where to save the model.")],
     text: TextColumn = None,
-    epochs: Annotated[int | None, _number("--epochs", "Passes over the corpus.")] = None,
-    window: Annotated[int | None, _number("--window", "The most words of context on each side.")] = None,
+    epochs: Annotated[int | None, _number("--epochs", "Rounds of refining the slots.")] = None,
+    window: Annotated[int | None, _number("--window", "Words of context on each side.")] = None,
     senses: Annotated[int | None, _number("--senses", "The most senses that a word may have.")] = None,
     least_count: Annotated[
         int | None, _number("--least-count", "Rarer words share their class's vector.")
     ] = None,
-    seed: Annotated[int | None, _number("--seed", "With --threads 1, it fixes the result.")] = None,
+    seed: Annotated[int | None, _number("--seed", "Another seed finds other slots.")] = None,
     threads: Threads = None,
     json: Json = False,
 ) -> None:

@@ -1,95 +1,117 @@
 """Reading a corpus once, and keeping it on disk as word numbers for the passes that follow."""
 
-from collections import Counter, defaultdict
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 import numpy as np
 
 from samesay.errors import InputError
 from samesay.measure import Progress
-from samesay.prepared import Ragged
-from samesay.structure.tokens import TOKEN, is_hangul, shapes
-from samesay.structure.vocabulary import EDGE, UNKNOWN, WORD, Vocabulary, words_of
+from samesay.structure.tokens import (
+    is_hangul,
+    new_numbering,
+    number_tokens,
+    number_words,
+    plain_digits,
+    shapes,
+    spelling,
+)
+from samesay.structure.vocabulary import EDGE, UNKNOWN, Vocabulary
 from samesay.text import check_text, normalise
-from samesay.training.senses.pieces import learn_piece_costs
 
-MOST_WORDS = 200_000
+MOST_WORDS = 70_000
 _TEXTS_IN_A_CHUNK = 2_000
-_WORDS_IN_A_SHAPE = 25
-
-
-@dataclass(frozen=True)
-class Chunk:
-    """Some texts end to end, with an edge (word 0) around each."""
-
-    words: np.ndarray
-    text: np.ndarray
-    """For each word, the number of its text. An edge belongs to the text that it opens."""
-    korean: np.ndarray
-    """For each text, 1 if it has any Hangul."""
+_WORDS_IN_A_CLASS = 15
+# A Korean word's ending tells most of its slot, so it has less need of an entry of its own.
+_KOREAN_DISCOUNT = 3
+_KOREAN_ENTRY = re.compile("[가-힣]>?$|^< hangul>")
 
 
 @dataclass(frozen=True)
 class Corpus:
+    """Texts as streams of word numbers, with an edge (0) around each text."""
+
+    spellings: list[str]
+    """Of each word, from number 1."""
     vocabulary: Vocabulary
-    hangul: np.ndarray
+    entries: np.ndarray
+    """For each word number, its place in the vocabulary."""
+    parents: np.ndarray
+    """For each entry, the next wider class that holds it."""
+    counts: np.ndarray
+    """The uses of each entry."""
     files: list[Path]
 
-    def chunk(self, number: int) -> Chunk:
-        words = np.fromfile(self.files[number], np.int32)
-        text = np.cumsum(words == 0) - 1
-        return Chunk(words, text, (np.bincount(text, self.hangul[words]) > 0).astype(np.int64))
+    def __iter__(self) -> Iterator[np.ndarray]:
+        return (np.fromfile(file, np.int32) for file in self.files)
 
-    def __iter__(self) -> Iterator[Chunk]:
-        return map(self.chunk, range(len(self.files)))
+    @property
+    def korean(self) -> np.ndarray:
+        """Whether each entry is Korean."""
+        return np.array([bool(_KOREAN_ENTRY.search(name)) for name in self.vocabulary.words])
 
 
 def read_corpus(texts: Iterable[str], folder: Path, least_count: int, progress: Progress) -> Corpus:
     """Tokenise `texts` into files under `folder`. Memory grows with the distinct tokens only."""
-    numbers: dict[str, int] = defaultdict(count(1).__next__)
-    counts = np.zeros(1, np.int64)
-    files: list[Path] = []
+    tokens, files = new_numbering(), list[Path]()
+    uses = np.zeros(1, np.int64)
     remaining = (check_text(text, f"Position {position} of `texts`") for position, text in enumerate(texts))
     while batch := list(islice(remaining, _TEXTS_IN_A_CHUNK)):
-        stream = [0]
-        for text in batch:
-            if tokens := TOKEN.findall(normalise(text)):
-                stream += map(numbers.__getitem__, tokens)
-                stream.append(0)
-        if len(numbers) >= len(counts):
-            counts = np.pad(counts, (0, len(numbers)))
-        numbered = np.array(stream, np.int32)
-        np.add.at(counts, numbered, 1)
+        stream = number_tokens(filter(None, map(normalise, batch)), tokens)
+        if len(tokens) >= len(uses):
+            uses = np.pad(uses, (0, len(tokens)))
+        np.add.at(uses, stream, 1)
         files.append(folder / str(len(files)))
-        numbered.tofile(files[-1])
+        stream.tofile(files[-1])
         progress(len(batch))
 
-    vocabulary = _choose_vocabulary(dict(zip(numbers, counts[1:].tolist(), strict=False)), least_count)
-    found = vocabulary.look_up(numbers)
-    words = Ragged(found.values[:, WORD], found.offsets)
+    words, of_tokens = number_words(tokens)
     for file in files:
-        words.take(np.fromfile(file, np.int32)).values.tofile(file)
-    return Corpus(vocabulary, np.array([is_hangul(word) for word in vocabulary.words]), files)
+        of_tokens.take(np.fromfile(file, np.int32)).values.tofile(file)
+    uses = np.bincount(of_tokens.values, uses[: len(of_tokens)].repeat(of_tokens.lengths))
+    spellings = list(map(spelling, words))
+    vocabulary, parents = _choose_vocabulary(words, spellings, uses[1:].tolist(), least_count)
+    entries = np.array([0, *map(vocabulary.find, words, spellings)], np.int32)
+    return Corpus(spellings, vocabulary, entries, parents, np.bincount(entries, uses, len(parents)), files)
 
 
-def _choose_vocabulary(tokens: dict[str, int], least_count: int) -> Vocabulary:
-    costs = learn_piece_costs({token: uses for token, uses in tokens.items() if is_hangul(token[0])})
-    counts: Counter[str] = Counter()
-    written: dict[str, str] = {}
-    for token, uses in tokens.items():
-        for word in words_of(token, costs):
-            counts[word] += uses
-            written.setdefault(word, word if is_hangul(word) else token)
-    words = [word for word, uses in counts.most_common(MOST_WORDS) if uses >= least_count]
-    if len(words) < 2:
+def _choose_vocabulary(
+    words: list[str], spellings: list[str], uses: list[float], least_count: int
+) -> tuple[Vocabulary, np.ndarray]:
+    """The common spellings, then the classes that hold enough rare words; and the parent of each."""
+    plain, counts = list(map(plain_digits, spellings)), Counter[str]()
+    for name, count in zip(plain, uses, strict=True):
+        counts[name] += int(count)
+    common = [name for name, count in counts.items() if count >= least_count]
+    if len(common) < 2:
         raise InputError(
-            f"The corpus is too small: of its {counts.total():,} words, {len(words)} occur {least_count} "
+            f"The corpus is too small: of its {counts.total():,} words, {len(common)} occur {least_count} "
             "times or more. Useful vectors need some 100,000 words."
         )
-    known = set(words)
-    rare = Counter(shape for word, token in written.items() if word not in known for shape in shapes(token))
-    classes = [shape for shape, members in rare.most_common() if members >= _WORDS_IN_A_SHAPE]
-    return Vocabulary([EDGE, UNKNOWN, *words, *classes], costs)
+    common.sort(key=lambda name: -counts[name] / (_KOREAN_DISCOUNT if is_hangul(name) else 1))
+    usual = dict.fromkeys(common[:MOST_WORDS], (0.0, ""))
+    chains = Counter[tuple[str, ...]]()
+    for word, name, count in zip(words, plain, uses, strict=True):
+        if name in usual:
+            usual[name] = max(usual[name], (count, word))
+        else:
+            chains[tuple(shapes(word))] += 1
+
+    members, wider = Counter[str](), {}
+    for chain, count in chains.items():
+        for shape in chain:
+            members[shape] += count
+        wider.update(pairwise(chain))
+    classes = [shape for shape, count in members.most_common() if count >= _WORDS_IN_A_CLASS]
+    vocabulary = Vocabulary([EDGE, UNKNOWN, *usual, *classes])
+    above = [
+        [],
+        [],
+        *(shapes(word) for _, word in usual.values()),
+        *([wider.get(name, "")] for name in classes),
+    ]
+    return vocabulary, np.array(list(map(vocabulary.first_of, above)))

@@ -1,50 +1,71 @@
-"""Counting words and neighbouring pairs."""
+"""Counting neighbouring pairs of words."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from samesay.structure.vectors import pair_keys
+from samesay.structure.tables import pair_keys
 from samesay.training.senses.corpus import Corpus
 
-MOST_PAIRS = 250_000
-_PAIRS_COUNTED = 5_000_000
-_LEAST_PAIR_COUNT = 4
+MOST_FAMILIAR_PAIRS = 150_000
+_PAIRS_COUNTED = 6_000_000
+_LEAST_FAMILIAR = 4
 
 
-def count_words(corpus: Corpus) -> np.ndarray:
-    """Two rows: each word's uses in other texts, and in Korean texts."""
-    size = len(corpus.vocabulary.words)
-    counts = np.zeros(2 * size, np.int64)
-    for chunk in corpus:
-        counts += np.bincount(chunk.korean[chunk.text] * size + chunk.words, minlength=2 * size)
-    return counts.reshape(2, size)
+class Pairs(NamedTuple):
+    """Entries, a neighbour of each, and how often they met; in the order of the entries."""
+
+    entries: np.ndarray
+    neighbours: np.ndarray
+    counts: np.ndarray
+
+    def turned(self) -> "Pairs":
+        order = np.argsort(self.neighbours, kind="stable")
+        return Pairs(self.neighbours[order], self.entries[order], self.counts[order])
+
+    def merged(self, other: "Pairs") -> "Pairs":
+        """The counts of both, for as many of the commonest pairs as may be kept."""
+        both = Pairs(*map(np.concatenate, zip(self, other, strict=True)))
+        keys = pair_keys(both.entries, both.neighbours)
+        order = np.argsort(keys, kind="stable")
+        firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+        counts = np.add.reduceat(both.counts[order], firsts)
+        kept = _commonest(counts, _PAIRS_COUNTED)
+        return Pairs(both.entries[order[firsts[kept]]], both.neighbours[order[firsts[kept]]], counts[kept])
 
 
-def rarity(counts: np.ndarray) -> np.ndarray:
-    """The negative log of each word's share of the script in which it is used most."""
-    return np.log((counts.sum(1)[counts.argmax(0)] + 1) / (counts.max(0) + 1)).astype(np.float32)
-
-
-def count_pairs(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
-    """The sorted keys of the commonest pairs, after key 0, and their log counts scaled to 0 to 255."""
-    keys: np.ndarray = np.zeros(0, np.int64)
-    counts: np.ndarray = np.zeros(0)
+def count_pairs(corpus: Corpus, distance: int = 1) -> Pairs:
+    """Each entry with the one that comes `distance` words later in its text, or with the text's edge."""
+    pairs = Pairs(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0))
     waiting: list[np.ndarray] = []
-    for number, chunk in enumerate(corpus, 1):
-        waiting.append(pair_keys(chunk.words))
+    for number, stream in enumerate(corpus, 1):
+        entries = corpus.entries[stream]
+        edges = np.cumsum(entries == 0)
+        within = edges[distance - 1 : -1] == edges[:-distance]
+        waiting.append(pair_keys(entries[:-distance], entries[distance:])[within])
         if number == len(corpus.files) or sum(map(len, waiting)) > _PAIRS_COUNTED:
-            new_keys, new_counts = np.unique(np.concatenate(waiting), return_counts=True)
-            keys, groups = np.unique(np.concatenate([keys, new_keys]), return_inverse=True)
-            counts = np.bincount(groups, np.concatenate([counts, new_counts]))
-            keys, counts = _commonest(keys, counts, _PAIRS_COUNTED)
+            keys, counts = np.unique(np.concatenate(waiting), return_counts=True)
+            pairs = pairs.merged(Pairs((keys >> 32).astype(np.int32), keys.astype(np.int32), counts))
             waiting = []
-    repeated = counts >= _LEAST_PAIR_COUNT
-    keys, counts = _commonest(keys[repeated], counts[repeated], MOST_PAIRS)
-    familiarity = np.rint(255 * np.log(counts) / np.log(counts.max(initial=2))).astype(np.uint8)
-    return np.insert(keys, 0, 0), np.insert(familiarity, 0, 0)
+    return pairs
 
 
-def _commonest(keys: np.ndarray, counts: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
-    if len(keys) <= most:
-        return keys, counts
-    kept = np.sort(np.argsort(-counts, kind="stable")[:most])
-    return keys[kept], counts[kept]
+def rarity(counts: np.ndarray, korean: np.ndarray) -> np.ndarray:
+    """The negative log of each entry's share of the words in its script."""
+    totals = np.bincount(korean, counts)[korean.astype(int)]
+    return np.log((totals + 1) / (counts + 1)).astype(np.float16)
+
+
+def familiar_pairs(pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
+    """The sorted keys of the commonest pairs, after key 0, and their log counts scaled to 0 to 255."""
+    kept = np.flatnonzero(pairs.counts >= _LEAST_FAMILIAR)
+    kept = kept[_commonest(pairs.counts[kept], MOST_FAMILIAR_PAIRS)]
+    keys = pair_keys(pairs.entries[kept], pairs.neighbours[kept])
+    familiarity = np.rint(255 * np.log(pairs.counts[kept]) / np.log(pairs.counts.max(initial=2)))
+    return np.insert(keys, 0, 0), np.insert(familiarity.astype(np.uint8), 0, 0)
+
+
+def _commonest(counts: np.ndarray, most: int) -> np.ndarray:
+    if len(counts) <= most:
+        return np.arange(len(counts))
+    return np.sort(np.argsort(-counts, kind="stable")[:most])

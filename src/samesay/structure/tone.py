@@ -1,0 +1,75 @@
+"""A text's tone: its feeling and its moods. Two texts that differ in tone lose part of their score."""
+
+from functools import cache
+from pathlib import Path
+from zlib import crc32
+
+import numpy as np
+
+from samesay.structure.cues import STEPS, Cues, text_numbers
+from samesay.structure.settings import Settings
+
+MOODS = ("question", "request", "negation", "choice", "question_word", "contrast")
+TONES = ("feeling", *MOODS)
+
+MOODS_FILE = Path(__file__).with_name("moods.npy")
+"""The log odds of each mood for each bucket of cues, from `recipes/moods.py`. All vectors share it."""
+MOOD_BUCKETS, MOOD_PRIOR = 2**18, -5.0
+
+# A mood that is this near to absent or certain counts as such.
+_DOUBT = 0.06
+
+LEVELS = 254
+"""A tone is kept in a byte. It is even, so that no feeling is a level of its own."""
+
+
+@cache
+def mood_odds() -> np.ndarray:
+    return np.load(MOODS_FILE)
+
+
+@cache
+def moods_digest() -> int:
+    return crc32(mood_odds())
+
+
+def place_odds(table: np.ndarray, cues: Cues, stream: np.ndarray) -> np.ndarray:
+    """What the cues of each place in a stream of words add up to in `table`, in `STEPS`."""
+    total = np.zeros((len(stream), *table.shape[1:]), np.int16)
+    for buckets in cues.buckets(stream, len(table)).T:
+        total += table.take(buckets, axis=0)
+    return total
+
+
+def read_odds(cues: Cues, stream: np.ndarray, feeling: np.ndarray) -> np.ndarray:
+    """For each place in a stream of words, what its cues add to the log odds of each of `TONES`."""
+    return np.column_stack([place_odds(table, cues, stream) for table in (feeling, mood_odds())]) / STEPS
+
+
+def tones(of_places: np.ndarray, stream: np.ndarray, korean: np.ndarray, settings: Settings) -> np.ndarray:
+    """From `read_odds`, each text's `TONES` as levels. Feeling runs from unhappy through none to glad."""
+    # Faint feeling is mostly noise, and a Korean word has more cues to gather it.
+    felt = _beyond(of_places[:, 0], np.where(korean, settings.faintest_korean_cue, settings.faintest_cue))
+    felt[korean] *= settings.korean_feeling
+    texts = text_numbers(stream)
+    odds = np.column_stack([np.bincount(texts, column[1:]) for column in (felt, *of_places.T[1:])])
+    chances = (1 + np.tanh(settings.mood_gain * (odds[:, 1:] - settings.faintest_mood) / 2)) / 2
+    moods = np.interp(chances, (_DOUBT, 1 - _DOUBT), (0, 1))
+    # A question or a request tells less of what its writer feels.
+    felt = odds[:, 0] * (1 - settings.purpose_hides_feeling * moods[:, :2].max(1))
+    feeling = (1 + np.tanh(settings.feeling_gain * _beyond(felt, settings.faintest_feeling))) / 2
+    return np.rint(LEVELS * np.column_stack([feeling, moods])).astype(np.uint8)
+
+
+def _beyond(values: np.ndarray, margin: np.ndarray | float) -> np.ndarray:
+    return np.sign(values) * np.maximum(np.abs(values) - margin, 0)
+
+
+def agreements(ours: np.ndarray, theirs: np.ndarray, settings: Settings) -> np.ndarray:
+    """For each of `TONES` and each pair, the share of the score that the pair keeps."""
+    gaps = np.ascontiguousarray((np.maximum(ours, theirs) - np.minimum(ours, theirs)).T)
+    return 1 - strengths(settings)[:, None] / np.float32(LEVELS) * gaps
+
+
+def strengths(settings: Settings) -> np.ndarray:
+    return np.array([getattr(settings, tone) for tone in TONES], np.float32)
