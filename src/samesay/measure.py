@@ -61,7 +61,7 @@ class Thresholds:
     """From here two texts say the same. None where the score is not calibrated, or is not about meaning."""
 
     cluster: float = 0.5
-    """From here two texts belong in one group."""
+    """From about here two texts belong in one group. One with no link of half this is an outlier."""
 
 
 class Measure(ABC):

@@ -68,10 +68,11 @@ def test_by_default_outliers_are_one_last_cluster(bags, texts):
     assert len(result.to_pandas()) == len(texts)
 
 
-def test_texts_that_fit_nowhere_are_outliers(bags, topics):
-    texts = [*topics(5, 8)[0], "quite another thing", "nothing like it"]
+@pytest.mark.parametrize(("groups", "size"), [(1, 12), (2, 6), (5, 2), (5, 8)])
+def test_texts_that_fit_nowhere_are_outliers(bags, topics, groups, size):
+    texts = ["quite another thing", "nothing like it", *topics(groups, size)[0]]
     result = cluster(texts, model=bags)
-    assert (result.outliers, len(result.members), result.keywords[-1]) == ([40, 41], 6, [])
+    assert (result.outliers, len(result.members), result.keywords[-1]) == ([0, 1], groups + 1, [])
 
 
 def test_keywords_are_content_words_without_particles_or_boilerplate(bags):

@@ -25,9 +25,11 @@ from samesay.text import check_texts, distinct_texts
 READABLE = 50
 """By default, clusters that are linked at all are merged until there are at most this many."""
 
-# By default, a link counts by how far it passes this share of the model's threshold for clusters. A text
-# is an outlier if its best link is under that share of the usual best, or if its group is small.
-_FAINT, _SMALL = 0.6, 0.25
+# By default, a link weighs its score cubed, so that a few close texts outweigh many loose ones.
+_POWER, _RESOLUTION = 3, 1.3
+# A text is an outlier if its best link is under this share of the usual best, or under this share of the
+# model's threshold for clusters; or if its group is under this share of the usual size.
+_OF_USUAL_LINK, _OF_THRESHOLD, _OF_USUAL_SIZE = 0.6, 0.5, 0.25
 # Each text links to about half as many as a cluster will hold, within these bounds.
 _FEWEST_LINKS, _MOST_LINKS = 10, 20
 # Pairs scored for the graph: small collections can afford to look deeper for each text's links.
@@ -186,17 +188,21 @@ def _as_they_fall(collection: Collection, progress: Progress) -> tuple[np.ndarra
     """The representative of each entry, and whether it is an outlier."""
     size, copies = len(collection.prepared), collection.rows.lengths
     neighbours, scores = _links(collection, _MOST_LINKS, _PAIR_BUDGET // size, progress)
-    faint = _FAINT * collection.model.thresholds.cluster
     best = np.where(neighbours == np.arange(size)[:, None], 0, scores).max(axis=1)
-    linked = best >= _FAINT * np.median(best)
-    graph = _graph(neighbours, (scores - faint) * linked[:, None] * linked[neighbours])
+    linked = best >= max(
+        _OF_USUAL_LINK * np.median(best), _OF_THRESHOLD * collection.model.thresholds.cluster
+    )
+    graph = _graph(neighbours, scores**_POWER * linked[:, None] * linked[neighbours])
     tree = average_linkage(graph)
     count, fewest = tree.natural_count(), int((tree.strengths == 0).sum())
+    # A finer resolution would shatter a group that holds most of the texts.
+    if count - (graph.degrees == 0).sum() > 2:
+        count = tree.natural_count(_RESOLUTION)
     while True:
         labels = refine(graph, tree.cut(count))
         rows = np.bincount(labels, copies * ~collection.empty)
         usual = min(np.median(rows[labels]), len(collection) / READABLE)
-        large = rows >= max(_SMALL * usual, 2)
+        large = rows >= max(_OF_USUAL_SIZE * usual, 2)
         if large.sum() <= READABLE or count == fewest:
             break
         count = max(count - int(large.sum() - READABLE), fewest)

@@ -41,8 +41,9 @@ class Dendrogram(NamedTuple):
     strengths: np.ndarray
     """The mean weight between the two groups, with a missing link as 0."""
 
-    gains: np.ndarray
-    """What the merge added to the modularity of the groups."""
+    between: np.ndarray
+    expected: np.ndarray
+    """The share of all weight that lay between the two groups, and the share that chance would put there."""
 
     def cut(self, groups: int) -> np.ndarray:
         """A group from 0 for each node. There are more than asked if the graph has more separate parts."""
@@ -53,16 +54,17 @@ class Dendrogram(NamedTuple):
             parents = above
         return np.unique(parents, return_inverse=True)[1]
 
-    def natural_count(self) -> int:
-        """The number of groups whose modularity is highest."""
-        modularity = np.cumsum([0, *self.gains[np.argsort(-self.strengths, kind="stable")][:-1]])
+    def natural_count(self, resolution: float = 1) -> int:
+        """The number of groups whose modularity is highest. A higher `resolution` favours smaller ones."""
+        gains = self.between - resolution * self.expected
+        modularity = np.cumsum([0, *gains[np.argsort(-self.strengths, kind="stable")][:-1]])
         return len(modularity) - int(modularity.round(9).argmax())
 
 
 def average_linkage(graph: Graph) -> Dendrogram:
     """Each round merges all the groups that are each other's nearest, which ends as one at a time would."""
     nodes, volumes, total = graph.nodes, graph.degrees, 2 * graph.weights.sum()
-    tree, sizes = Dendrogram(np.arange(nodes), np.zeros(nodes), np.zeros(nodes)), np.ones(nodes)
+    tree, sizes = Dendrogram(np.arange(nodes), *np.zeros((3, nodes))), np.ones(nodes)
     shuffling = np.random.default_rng(0)
     while len(graph.weights):
         _, lows, highs, weights = graph
@@ -76,7 +78,8 @@ def average_linkage(graph: Graph) -> Dendrogram:
         mutual = (best[lows] == ranks) & (best[highs] == ranks)
         low, high = lows[mutual], highs[mutual]
         tree.parents[high], tree.strengths[high] = low, means[mutual]
-        tree.gains[high] = 2 * (weights[mutual] - volumes[low] * volumes[high] / total) / total
+        tree.between[high] = 2 * weights[mutual] / total
+        tree.expected[high] = 2 * volumes[low] * volumes[high] / total**2
         sizes[low] += sizes[high]
         volumes[low] += volumes[high]
         graph = Graph.of(nodes, tree.parents[lows], tree.parents[highs], weights)
