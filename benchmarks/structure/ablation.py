@@ -25,8 +25,7 @@ from samesay.training.senses.corpus import read_corpus
 
 CHANGES = {
     "No phrases": {"phrases": 0},
-    "No feeling": {"feeling": 0, "telling_feeling": 0},
-    "No moods": dict.fromkeys([*MOODS, *(f"telling_{mood}" for mood in MOODS), "focus"], 0),
+    "No moods": dict.fromkeys([*MOODS, "telling_word", "asking_word", "focus"], 0),
 }
 
 

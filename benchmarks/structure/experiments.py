@@ -1,12 +1,14 @@
 """The paper's two experiments and our own, beside the rivals.
 
-python benchmarks/structure/experiments.py frames|ranking|sentiment|purpose|others [SYSTEM...]
+python benchmarks/structure/experiments.py frames|ranking|sentiment|paper|purpose|others [SYSTEM...]
 
 SAMPLES=1 draws one sample in place of five.
 """
 
 import sys
+from collections import Counter
 from functools import cache, partial
+from unittest.mock import patch
 
 import numpy as np
 import treebanks
@@ -99,6 +101,20 @@ def sentiment(names):
     labelling(columns, names or MAIN_SYSTEMS)
 
 
+def paper(names):
+    """The sentiment experiment on one sample, cut down to what `paper` can score in a minute: each tweet is
+    compared with only its few likeliest neighbours, and a test tweet with each cluster's representative."""
+    trial = trials.tweets(0)
+    print_header("System", "Cluster, then the nearest representative")
+    for name in names or ["structure", "paper"]:
+        system = SYSTEMS[name](trial.examples + trial.queries)
+        with patch("samesay.tasks.clustering._PAIR_BUDGET", 0):
+            found = samesay.cluster(trial.examples, clusters=40, model=system)
+        labels = np.array([Counter(trial.labels[members]).most_common(1)[0][0] for members in found.members])
+        scores = system.matrix(trial.queries, [trial.examples[at] for at in found.representatives])
+        print_row(name, f"{trial.grade(labels[scores.argmax(1)]):.1f}")
+
+
 def purpose(names):
     columns = {"TREC": (trials.Trial.result, [trials.questions()]), "paraKQC": nearest(trials.intentions)}
     labelling(columns, names or MAIN_SYSTEMS)
@@ -117,4 +133,6 @@ def others(names):
 
 
 if __name__ == "__main__":
-    {run.__name__: run for run in (frames, ranking, sentiment, purpose, others)}[sys.argv[1]](sys.argv[2:])
+    {run.__name__: run for run in (frames, ranking, sentiment, paper, purpose, others)}[sys.argv[1]](
+        sys.argv[2:]
+    )

@@ -23,7 +23,6 @@ SHARES = {
     "near_word": 0.9,
     "same_slot": 0.97,
     "other_word": 0.9,
-    "other_sense": 1,
     "focus_spent": 0.9,
     "phrases": 1,
     "moved": 1,

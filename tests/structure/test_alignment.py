@@ -49,8 +49,8 @@ def test_gains_worked_by_hand():
     ours = Words(np.array([0]), np.array([1]), np.array([heavy], np.uint8))
     weights = np.array([HEAVIEST, heavy, heavy, heavy, heavy, SLOT_WEIGHT, 0], np.uint8)
     theirs = Words(np.array([0, 0, 1, 2, 2, 0, 0]), np.array([1, 2, 3, 4, 1, 5, 1]), weights)
-    settings = Settings(other_slot=0, same_slot=1, near_word=0.25, other_word=0.5, other_sense=0.25)
-    expected = [heavy, SLOT_WEIGHT + 80, (SLOT_WEIGHT + 80 / 3) / 2, 0, heavy / 4, SLOT_WEIGHT, 0]
+    settings = Settings(other_slot=0, same_slot=1, near_word=0.25, other_word=0.5)
+    expected = [heavy, SLOT_WEIGHT + 80, (SLOT_WEIGHT + 80 / 3) / 2, 0, heavy, SLOT_WEIGHT, 0]
     assert gains(ours, theirs, senses, settings)[0].tolist() == pytest.approx(expected, abs=1)
 
 

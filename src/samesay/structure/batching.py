@@ -138,6 +138,6 @@ def _padded_runs(falling: np.ndarray, budget: int) -> Iterator[slice]:
 def _distinct(words: Words) -> tuple[Words, np.ndarray]:
     """The different words, and where among them each word is."""
     flat = Words(*(values.ravel() for values in words))
-    keys = flat.spellings.astype(np.int64) << 32 | flat.senses.astype(np.int64) << 8 | flat.weights
+    keys = flat.forms.astype(np.int64) << 32 | flat.senses.astype(np.int64) << 8 | flat.weights
     _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
     return flat.take(firsts), places.reshape(words.senses.shape)

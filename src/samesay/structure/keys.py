@@ -35,8 +35,8 @@ def _keys(prepared: Prepared, senses: np.ndarray, settings: Settings) -> np.ndar
         waved = vectors * (height * np.cos(wave * angles)).astype(np.float32)[:, None]
         places[wave, lengths > 0] = np.add.reduceat(waved, runs.offsets[:-1][lengths > 0])
 
-    signed = np.sqrt(weights) * (weights - 1) * (1 - 2.0 * (words.spellings >> 31))
-    cells = texts * _WORD_BUCKETS + words.spellings % _WORD_BUCKETS
+    signed = np.sqrt(weights) * (weights - 1) * (1 - 2.0 * (words.forms >> 31))
+    cells = texts * _WORD_BUCKETS + words.forms % _WORD_BUCKETS
     parts = (
         np.hstack(list(places)),
         np.bincount(cells, signed, len(runs) * _WORD_BUCKETS).reshape(len(runs), _WORD_BUCKETS),

@@ -15,7 +15,7 @@ class Words(NamedTuple):
     """Arrays of one shape, with a value for each word. A word of no weight is padding, and gains nothing."""
 
     senses: np.ndarray
-    spellings: np.ndarray
+    forms: np.ndarray
     weights: np.ndarray
 
     @classmethod
@@ -48,16 +48,16 @@ def _ramp(values: np.ndarray, low: float, high: float) -> np.ndarray:
 def gains(ours: Words, theirs: Words, senses: np.ndarray, settings: Settings) -> np.ndarray:
     """For each of our words and each of theirs, a whole number up to the weight of the lighter.
 
-    The slot's part of that weight goes to any word in a like slot, and the rest only to a very near word.
+    Any word in a like slot gains the slot's part of it, and only the same form or a near word the rest.
     """
     cosines = products(senses.take(ours.senses, axis=0), senses.take(theirs.senses, axis=0))
     cosines *= 1 / (2 * UNIT**2)
     likeness = _ramp(cosines, settings.other_slot, settings.same_slot)
     nearness = _ramp(cosines, settings.near_word, 1)
     nearness *= settings.other_word
-    same = np.flatnonzero(ours.spellings[..., :, None] == theirs.spellings[..., None, :])
+    same = np.flatnonzero(ours.forms[..., :, None] == theirs.forms[..., None, :])
     nearness.put(same, 1)
-    likeness.put(same, np.maximum(likeness.take(same), settings.other_sense))
+    likeness.put(same, 1)
 
     weights = np.minimum(ours.weights[..., :, None], theirs.weights[..., None, :])
     of_slots = np.minimum(weights, SLOT_WEIGHT)

@@ -12,7 +12,14 @@ from samesay.structure.likeness import HEAVIEST, SLOT_WEIGHT
 from samesay.structure.senses import choose_senses
 from samesay.structure.settings import Settings
 from samesay.structure.tables import Tables
-from samesay.structure.tokens import is_hangul, new_numbering, number_tokens, number_words, spelling
+from samesay.structure.tokens import (
+    frame_form,
+    is_hangul,
+    new_numbering,
+    number_tokens,
+    number_words,
+    spelling,
+)
 from samesay.structure.tone import TONES, read_odds, tones
 from samesay.structure.vectors import SenseVectors
 
@@ -27,8 +34,8 @@ class Reading:
 
     entries: np.ndarray
     senses: np.ndarray
-    spellings: np.ndarray
-    """Hashes, equal for the same word."""
+    forms: np.ndarray
+    """Hashes of each `frame_form`."""
     korean: np.ndarray
     odds: np.ndarray
     """What the word adds to the log odds of each of `TONES`."""
@@ -43,7 +50,7 @@ class Reading:
         return cls(
             entries,
             choose_senses(entries, vectors.tables),
-            np.array([0, *map(cue_hash, spellings)], np.uint32)[stream],
+            np.array([0, *map(cue_hash, map(frame_form, spellings))], np.uint32)[stream],
             np.array([False, *map(is_hangul, words)])[stream],
             read_odds(Cues.of(spellings), stream, vectors.tables.feeling),
         )
@@ -55,7 +62,7 @@ class Reading:
 
     def prepared(self, tables: Tables, settings: Settings) -> Prepared:
         weights = self.weights(tables, settings)
-        columns = {"senses": self.senses, "spellings": self.spellings, "weights": weights}
+        columns = {"senses": self.senses, "forms": self.forms, "weights": weights}
         return Prepared({"tones": self.tones(settings)}, {name: self.runs(columns[name]) for name in columns})
 
     def tones(self, settings: Settings) -> np.ndarray:

@@ -108,6 +108,11 @@ def spelling(token: str) -> str:
     return _STRETCHED.sub(r"\1\1\1" if token.isalpha() and token < "ㄱ" else r"\1\1", token)
 
 
+def frame_form(word: str) -> str:
+    """What a spelling gives to a frame: for Korean its ending, of which a last 요 or 다 tells little."""
+    return word if not is_hangul(word) else word[-2:] if word[-1] in "요다" else word[-1]
+
+
 def relatives(word: str) -> list[str]:
     """Spellings whose vector can stand in for an unseen word, the closest first."""
     if len(word) > _LONGEST_WORD or is_hangul(word):

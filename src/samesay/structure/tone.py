@@ -53,12 +53,18 @@ def tones(of_places: np.ndarray, stream: np.ndarray, korean: np.ndarray, setting
     felt[korean] *= settings.korean_feeling
     texts = text_numbers(stream)
     odds = np.column_stack([np.bincount(texts, column[1:]) for column in (felt, *of_places.T[1:])])
-    chances = (1 + np.tanh(settings.mood_gain * (odds[:, 1:] - settings.faintest_mood) / 2)) / 2
-    moods = np.interp(chances, (_DOUBT, 1 - _DOUBT), (0, 1))
+    rare = np.isin(MOODS, ("choice", "contrast"))
+    margins = odds[:, 1:] - np.where(rare, settings.faintest_rare_mood, settings.faintest_mood)
+    chances = (1 + np.tanh(settings.mood_gain * margins / 2)) / 2
+    moods = dict(zip(MOODS, np.interp(chances, (_DOUBT, 1 - _DOUBT), (0, 1)).T, strict=True))
+    # Outside a question, "or" and "who" are just words; and within one, so is "instead".
+    moods["choice"] *= moods["question"]
+    moods["question_word"] *= moods["question"]
+    moods["contrast"] *= 1 - moods["question"]
     # A question or a request tells less of what its writer feels.
-    felt = odds[:, 0] * (1 - settings.purpose_hides_feeling * moods[:, :2].max(1))
+    felt = odds[:, 0] * (1 - settings.purpose_hides_feeling * np.maximum(moods["question"], moods["request"]))
     feeling = (1 + np.tanh(settings.feeling_gain * _beyond(felt, settings.faintest_feeling))) / 2
-    return np.rint(LEVELS * np.column_stack([feeling, moods])).astype(np.uint8)
+    return np.rint(LEVELS * np.column_stack([feeling, *moods.values()])).astype(np.uint8)
 
 
 def _beyond(values: np.ndarray, margin: np.ndarray | float) -> np.ndarray:
