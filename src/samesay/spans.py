@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from samesay.parallel import checkpoint
 from samesay.text import source_spans
 
 Side = Literal["left", "right"]
@@ -47,6 +48,7 @@ class Difference:
 
 def tracer(text: str, side: Side) -> Callable[[tuple[int, int]], Span]:
     """A function from a range of `normalise(text)` to its span in `text`."""
+    checkpoint()
     sources = source_spans(text)
 
     def trace(span: tuple[int, int]) -> Span:

@@ -41,6 +41,7 @@ from samesay.language.words import (
     Reading,
     Word,
 )
+from samesay.parallel import checkpoint
 
 CONFLICTS = ("amount", "lone_amount", "negation", "tense", "mood", "opposite", "same_amounts", "addition")
 """The columns of `conflicts`. `lone_amount` is only an omission, and `same_amounts` is an agreement.
@@ -103,6 +104,7 @@ def read_facts(texts: Sequence[str], amounts_only: bool = False) -> dict[str, np
 
 
 def _read_row(text: str, amounts_only: bool) -> bytes:
+    checkpoint()
     if not amounts_only:
         return _row(read(text))
     lower = text.lower()

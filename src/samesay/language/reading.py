@@ -151,6 +151,7 @@ def _read_phrases(reading: Reading, phrases: re.Pattern[str]) -> None:
 
 
 def _read_tokens(text: str, masked: str) -> tuple[Reading, int]:
+    checkpoint()
     words: list[Word] = []
     offsets: list[int] = []
     flags = offset = 0
@@ -166,6 +167,7 @@ def _read_tokens(text: str, masked: str) -> tuple[Reading, int]:
 
 
 def _token(token: str, last: bool) -> _Token:
+    checkpoint()
     words: list[Word] = []
     lower = token.lower()
     flags = _MAY_HAVE_AMOUNT * may_hold_amount(lower)

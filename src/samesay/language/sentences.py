@@ -2,6 +2,8 @@
 
 import regex
 
+from samesay.parallel import checkpoint
+
 _NUMBERING = r"\(?(?:\d{1,3}(?:\.\d{1,2})*|[a-z]|[가나다라마바사아자차카타파하])[.)]"
 _MARKER = rf"(?:[-*+•·▪◦○●■□※>]+|\#{{1,6}}|{_NUMBERING})[^\S\n]+|[①-⑳]"
 _LIST_MARKERS = regex.compile(rf"\s*(?:(?:{_MARKER})\s*)*")
@@ -36,6 +38,7 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     """The start and end of each sentence, heading and list item, without its bullet or number."""
     spans = []
     for start, end in _paragraphs(text):
+        checkpoint()
         start = _LIST_MARKERS.match(text, start, end).end()  # type: ignore[union-attr]
         stops = [stop.end() for stop in _STOP.finditer(text, start, end) if _ends(text, stop.end())]
         for first, last in zip([start, *stops], [*stops, end], strict=True):

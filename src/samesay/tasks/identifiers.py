@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 
 from samesay.language.amounts import find_amounts
 from samesay.language.companies import without_legal_form
+from samesay.parallel import checkpoint
 
 _TOKEN = re.compile(r"[a-z\d]+(?:[-_./][a-z\d]+)*")
 # The digits of a code, as in "SB-900 AF", take no unit.
@@ -91,6 +92,7 @@ def respelt(text: str) -> str:
 
 
 def _plain(text: str) -> str:
+    checkpoint()
     return _THOUSANDS.sub("", unicodedata.normalize("NFKC", text).casefold())
 
 

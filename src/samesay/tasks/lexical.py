@@ -51,6 +51,7 @@ def cosines(left: TermVectors, right: TermVectors, rows: np.ndarray, columns: np
     found, slots = np.zeros(len(rows), np.float32), np.zeros(left.width, np.int32)
     starts = np.searchsorted(rows, np.unique(rows)[::_ROWS_AT_ONCE]).tolist()
     for start, stop in zip(starts, [*starts[1:], len(rows)], strict=False):
+        checkpoint()
         # A few left texts as a dense table over their own terms, whose column 0 stands for all others.
         asking, places = np.unique(rows[start:stop], return_inverse=True)
         owners, terms, weights = left.take(asking)
