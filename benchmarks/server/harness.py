@@ -60,12 +60,13 @@ class Connection:
     def __init__(self, reader, writer):
         self.reader, self.writer = reader, writer
 
-    async def ask(self, message):
-        """The status and the parsed body."""
+    async def ask(self, message, parse=True):
+        """The status and the body."""
         self.writer.write(message)
         head = (await self.reader.readuntil(b"\r\n\r\n")).lower()
         length = int(head.partition(b"content-length:")[2].split()[0])
-        return int(head[9:12]), json.loads(await self.reader.readexactly(length))
+        body = await self.reader.readexactly(length)
+        return int(head[9:12]), json.loads(body) if parse else body
 
 
 @asynccontextmanager

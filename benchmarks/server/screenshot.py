@@ -12,7 +12,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 PICTURE = Path(__file__).parents[2] / "docs" / "images" / "page.png"
-EXAMPLE = "A paraphrase"
+EXAMPLE = "Built alike"
 
 with samesay_server() as (port, _), sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])

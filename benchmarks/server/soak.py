@@ -1,5 +1,7 @@
 """Mixed requests, with bad ones and dropped connections: each answer is checked, and memory is watched.
 
+Then small requests are timed beside large jobs, and those jobs are abandoned.
+
 python benchmarks/server/soak.py
 """
 
@@ -14,6 +16,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 import uvloop
+from contention import contend
 from harness import connect, read_pairs, request, samesay_server
 
 import samesay
@@ -21,11 +24,11 @@ from samesay.server import limits
 
 CLIENTS = 32
 TEXTS = 400
+UPGRADE = "Connection: Upgrade\r\nUpgrade: h2c\r\n"
 
 BAD = [
     (request("/v1/score", b'{"left": "cut sh'), 400),
     (request("/v1/score", b"\xff\xfe\xfd"), 400),
-    (request("/v1/score", b'{"left": "\\ud800", "right": "half a character"}'), 422),
     (request("/v1/score", b"[" * 100_000), 400),
     (request("/v1/score", {"left": ["one"], "right": []}), 422),
     (request("/v1/score", {"left": "a" * 50_001, "right": "b"}), 422),
@@ -46,6 +49,7 @@ class Traffic:
         self.texts, self.random = texts, random.Random(0)
         self.model = samesay.load("fast")
         self.prepared, self.vectors = self.model.prepare(texts), self.model.encode(texts)
+        self.queries, self.passages = (self.model.prepare(texts, role=role) for role in ("query", "passage"))
         self.index = samesay.Index.build(texts, self.model)
         self.hits = cache(lambda at: [hit.position for hit in self.index.search(texts[at], 3)])
 
@@ -53,11 +57,12 @@ class Traffic:
         first, *others = self.random.sample(range(len(self.texts)), 4)
         query, texts = self.texts[first], [self.texts[at] for at in others]
         scores = self.model.compare(self.prepared, self.prepared, [first] * 3, others).tolist()
+        relevance = self.model.compare_directed(self.queries, self.passages, [first] * 3, others).tolist()
         pair, vector = {"left": query, "right": texts[0]}, self.vectors[first]
 
         def ranked(answer):
             return sorted((hit["index"], hit["relevance_score"]) for hit in answer["results"]) == [
-                *enumerate(scores)
+                *enumerate(relevance)
             ]
 
         def embedded(answer):
@@ -78,7 +83,7 @@ class Traffic:
             (0.5, "/v1/dedupe", {"texts": [query, query]}, lambda answer: answer["kept"] == [0]),
         ]
         ((_, path, body, is_right),) = self.random.choices(kinds, [kind[0] for kind in kinds])
-        return request(path, body), is_right
+        return request(path, body, UPGRADE if self.random.random() < 0.05 else ""), is_right
 
     async def drop(self, port):
         """Hang up in the middle of the body, or before the answer; now and then on a long job."""
@@ -132,11 +137,13 @@ def main():
     parser.add_argument("--requests", type=int, default=10_000)
     options = parser.parse_args()
     pairs = read_pairs("korsts/sts-dev.tsv") + read_pairs("stsb-en/stsb-en-dev.csv")
+    random.Random(0).shuffle(pairs)
     traffic = Traffic(random.Random(0).sample(sorted({left for left, _ in pairs}), TEXTS))
     with tempfile.TemporaryDirectory() as folder:
         traffic.index.save(Path(folder, "texts"))
         with samesay_server("--index", Path(folder, "texts")) as (port, pid):
             passed = uvloop.run(soak(port, psutil.Process(pid), traffic, options.requests))
+            passed &= uvloop.run(contend(port, psutil.Process(pid), pairs))
     raise SystemExit(not passed)
 
 

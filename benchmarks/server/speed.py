@@ -1,4 +1,4 @@
-"""The server against sentence-transformers behind FastAPI, and against our own library.
+"""The server against sentence-transformers behind FastAPI, plain and batched, and against our own library.
 
 python benchmarks/server/speed.py
 """
@@ -23,8 +23,8 @@ CLIENTS = 32
 LARGE = 1000
 
 
-def score_request(left, right):
-    return request("/v1/score", {"left": left, "right": right})
+def score_request(left, right, path="/v1/score"):
+    return request(path, {"left": left, "right": right})
 
 
 async def pairs_a_second(port, messages, seconds):
@@ -62,12 +62,14 @@ async def times_by_turns(port, calls):
 async def measure(pairs, model, our_port, peer_port, seconds, rounds):
     # Neighbouring rows of these files share sentences, which a batch would encode only once.
     random.Random(0).shuffle(pairs)
-    loads = [(port, cycle([score_request(*pair) for pair in pairs])) for port in (our_port, peer_port)]
+    routes = [(our_port, "/v1/score"), (peer_port, "/plain"), (peer_port, "/batched")]
+    loads = [(port, cycle([score_request(*pair, path) for pair in pairs])) for port, path in routes]
     for load in loads:
         await pairs_a_second(*load, 0.2)
     rates = [[await pairs_a_second(*load, seconds) for load in loads] for _ in range(rounds)]
-    ours, peer = map(median, zip(*rates, strict=True))
-    print(f"  {CLIENTS} clients: {ours:.0f} pairs/s against {peer:.1f}: {ours / peer:.1f}x")
+    ours, *peers = map(median, zip(*rates, strict=True))
+    for kind, peer in zip(("plain", "batched"), peers, strict=True):
+        print(f"  {CLIENTS} clients: {ours:.0f} pairs/s against {peer:.1f}, {kind}: {ours / peer:.1f}x")
 
     lefts, rights = map(list, zip(*pairs[:LARGE], strict=True))
     large = {
@@ -85,7 +87,7 @@ async def measure(pairs, model, our_port, peer_port, seconds, rounds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=2, help="the length of each round under load")
+    parser.add_argument("--seconds", type=float, default=1, help="the length of each round under load")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     model = samesay.load("fast")
