@@ -1,28 +1,51 @@
-"""The page, in real Chromium."""
+"""The page, in real Chromium and Firefox."""
 
 import csv
+import io
 import os
 import shutil
 
+import docx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 import samesay
 from samesay.server import Access, limits
 
-PATIENCE = 300_000
+PATIENCE = 60_000
 MARKUP = '<img src=x onerror="document.title=1"> <b>bold</b>'
+BROWSERS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-esr", "firefox")}
 
 
 @pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("needs chromium on PATH")
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="module", params=BROWSERS)
+def browser(request, downloads):
+    program = next(filter(None, map(shutil.which, BROWSERS[request.param])), None)
+    give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+    if program is None:
+        give_up(f"needs {request.param} on PATH")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+        if request.param == "firefox":
+            # This channel drives an ordinary Firefox, over WebDriver BiDi.
+            firefox = playwright.firefox.launch(
+                channel="moz-firefox", executable_path=program, downloads_path=downloads
+            )
+            try:
+                firefox.new_context().close()
+            except Error as error:
+                give_up(f"needs a Playwright that is no newer than this Firefox: {error.message}")
+            yield firefox
+        else:
+            flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+            yield playwright.chromium.launch(executable_path=program, args=flags)
+
+
+only_chromium = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 
 
 @pytest.fixture
@@ -44,32 +67,56 @@ def visit(browser):
     assert faults == []
 
 
+def settled(page, part):
+    expect(page.locator(part)).to_have_attribute("aria-busy", "false")
+
+
 def compare(page, left, right):
-    expect(page.locator(".verdict").first).to_be_visible()
+    expect(page.locator("body.ready")).to_be_attached()
     page.get_by_label("Sentence A").fill(left)
     page.get_by_label("Sentence B").fill(right)
-    expect(page.locator("#verdicts")).to_have_attribute("aria-busy", "false")
+    settled(page, "#verdicts")
 
 
 def fits(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
-def test_two_sentences_show_meaning_and_structure_with_the_reasons(visit, real):
-    page, pair = visit(real), ("🍕 Pets are allowed here", "Pets are not allowed")
+def test_two_sentences_get_a_verdict_a_scale_and_their_differences(visit, real):
+    page, pair = visit(real), ("🍕 It costs 30 dollars today", "It costs 80 dollars")
     compare(page, *pair)
     for title, model in (("Meaning", "fast"), ("Structure", "structure")):
         card, explanation = page.get_by_role("region", name=title), samesay.explain(*pair, model)
         assert float(card.locator(".score").inner_text()) == pytest.approx(explanation.score, abs=0.0101)
+        expect(card.locator(".scale .here")).to_have_count(1)
         expect(card.locator(".curve[d*=C]")).to_have_count(len(explanation.links))
         assert card.locator(".word.unmatched").all_inner_texts() == [
             span.text for span in explanation.unmatched
         ]
-        cells = card.locator(".heat tbody td").all_inner_texts()
-        expected = samesay.models.resolve(model).matrix(pair[0].split(), pair[1].split())
-        assert list(map(float, cells)) == pytest.approx(expected.ravel().tolist(), abs=0.0101)
+        expect(card.locator(".parts")).to_have_count(0)
+        for fold in card.locator("summary").all():
+            fold.click()
+        expect(card.locator(".heat tbody td")).to_have_count(6 * 4)
+        # A pair of words has one number, that of its link.
+        assert set(card.locator(".heat tbody td").all_inner_texts()) == {""}
+        assert all(lines := card.locator(".parts td:last-child").all_inner_texts()) and lines
+    expect(page.locator(".structure .summary .text")).to_contain_text(explanation.frame[0])
+    expect(page.locator(".differences li").first).to_have_text("The amounts differ: 30 dollars, 80 dollars")
     # What has no match is told by its outline, not only by its colour.
-    expect(page.locator(".meaning .word.unmatched", has_text="not")).to_have_css("border-top-style", "dashed")
+    expect(page.locator(".meaning .word.unmatched", has_text="80")).to_have_css("border-top-style", "dashed")
+
+
+def test_an_old_score_fades_while_a_new_one_is_worked_out_and_outdated_work_stops(visit, start, toy):
+    page = visit(start())
+    compare(page, "red car", "red car")
+    page.get_by_label("Sentence B").fill("hold")
+    expect(page.locator(".verdict")).to_have_css("opacity", "0.2")
+    assert "Scoring" in page.evaluate(
+        "getComputedStyle(verdicts, '::after').content.replace('attr(data-work)', verdicts.dataset.work)"
+    )
+    assert toy.holding.wait(PATIENCE / 1000)
+    page.get_by_label("Sentence B").fill("blue sky")
+    expect(page.locator(".headline strong")).to_have_text("They say different things")
 
 
 def test_on_a_narrow_screen_each_curve_still_joins_its_words(visit, real):
@@ -83,8 +130,8 @@ def test_on_a_narrow_screen_each_curve_still_joins_its_words(visit, real):
     assert fits(page)
     curve = canvas.locator(".curve").first.bounding_box()
     left, right = (canvas.locator(f".{side} .word.linked").first.bounding_box() for side in ("left", "right"))
-    assert curve["x"] == pytest.approx(left["x"] + left["width"], abs=12)
-    assert curve["x"] + curve["width"] == pytest.approx(right["x"], abs=12)
+    assert curve["x"] == pytest.approx(left["x"] + left["width"], abs=16)
+    assert curve["x"] + curve["width"] == pytest.approx(right["x"], abs=16)
     compare(page, "w" * 200, "word " * 60)
     assert fits(page)
 
@@ -100,9 +147,10 @@ def test_the_keyboard_reaches_the_links_and_the_file_chooser(visit, real):
     page.get_by_role("tab", name="Two sentences").press("ArrowRight")
     page.keyboard.press("Tab")
     page.keyboard.press("Tab")
-    expect(page.locator("#chooser")).to_be_focused()
+    expect(page.locator("#file [type=file]")).to_be_focused()
 
 
+@only_chromium
 def test_korean_is_scored_in_mid_composition_without_breaking_it(visit, shared):
     page = visit(shared)
     compare(page, "환불 요청", "")
@@ -116,7 +164,7 @@ def test_korean_is_scored_in_mid_composition_without_breaking_it(visit, shared):
     expect(words).to_have_text(["환불", "요"])
     compose("ㅊ")
     expect(field).to_have_value("환불 요ㅊ")
-    expect(page.locator("#verdicts")).to_have_attribute("aria-busy", "false")
+    settled(page, "#verdicts")
     assert words.all_inner_texts() == ["환불", "요"]
     compose("처")
     expect(words).to_have_text(["환불", "요처"])
@@ -132,69 +180,185 @@ def test_markup_stays_text_and_errors_are_shown(visit, shared):
     assert "".join(page.locator(".words.left .word").all_inner_texts()) == MARKUP.replace(" ", "")
     assert page.locator("main img").count() == 0
     compare(page, "a" * 50_001, "b")
-    expect(page.locator("#compare-problem")).to_contain_text("Sentence A has 50,001 characters")
+    expect(page.locator("#sentences-problem")).to_contain_text("Sentence A has 50,001 characters")
     expect(page.locator(".verdict")).to_have_count(0)
 
 
-def drop(page, name, content):
-    make = "([name, bytes]) => { const data = new DataTransfer(); "
-    make += "data.items.add(new File([new Uint8Array(bytes)], name)); return data }"
-    expect(page.locator("#model option").first).to_be_attached()
-    page.dispatch_event("main", "drop", {"dataTransfer": page.evaluate_handle(make, [name, list(content)])})
+def drop(page, **files):
+    expect(page.locator("body.ready")).to_be_attached()
+    page.evaluate(
+        """(files) => {
+            const dataTransfer = new DataTransfer();
+            for (const [name, hex] of files) {
+                const bytes = Uint8Array.from(hex.match(/../g), (digits) => parseInt(digits, 16));
+                dataTransfer.items.add(new File([bytes], name));
+            }
+            const event = Object.assign(new Event("drop", { bubbles: true }), { dataTransfer });
+            document.querySelector("main").dispatchEvent(event);
+        }""",
+        [[name, content.hex()] for name, content in files.items()],
+    )
 
 
-def download(page, button):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=button).click()
-    lines = started.value.path().read_text(encoding="utf-8-sig").splitlines()
-    return started.value.suggested_filename, list(csv.DictReader(lines))
+def drop_lines(page, name, lines, encoding="utf-8"):
+    drop(page, **{name: "\n".join(lines).encode(encoding)})
 
 
-def test_a_dropped_file_is_deduped_clustered_and_downloaded(visit, shared):
+@pytest.fixture
+def download(browser, downloads, wait_until):
+    def download(page, button, name):
+        click, path = page.get_by_role("button", name=button).click, downloads / name
+        if browser.browser_type.name == "firefox":
+            # Playwright is not told when Firefox saves a file that a script has made.
+            click()
+            wait_until(lambda: path.exists() and path.stat().st_size)
+        else:
+            with page.expect_download() as started:
+                click()
+            assert started.value.suggested_filename == name
+            path = started.value.path()
+        return path.read_text(encoding="utf-8-sig")
+
+    return download
+
+
+def rows_of(text):
+    return list(csv.DictReader(text.splitlines()))
+
+
+def count(page, name):
+    return page.get_by_role("button", name=name).locator("b")
+
+
+def test_a_dropped_file_is_deduped_overruled_clustered_and_downloaded(visit, shared, download):
     page = visit(shared)
-    rows = [
-        "번호,문의",
-        "1,환불 언제 되나요",
-        "2,<img src=x> 조회",
-        "3,환불 언제 되나요 정말",
-        "4,<img src=x> 조회",
-    ]
-    drop(page, "문의.csv", "\n".join(rows).encode("cp949"))
-    threshold, removed = page.get_by_role("slider", name="Threshold"), page.locator(".counts .removed b")
-    threshold.fill("0.8")
+    rows = ["환불 언제 되나요", "<img src=x> 조회", "환불 언제 되나요 정말", "<img src=x> 조회"]
+    lines = ["번호,문의", *(f"{number},{text}" for number, text in enumerate(rows, 1))]
+    drop_lines(page, "문의.csv", lines, "cp949")
+    threshold, removed = page.get_by_role("slider", name="Threshold"), count(page, "repeats removed")
     expect(removed).to_have_text("2")
     expect(page.locator(".group .text").last).to_have_text("<img src=x> 조회")
+    page.get_by_role("button", name="Keep", exact=True).last.click()
+    expect(removed).to_have_text("1")
+    kept = download(page, "Download kept rows", "문의-deduped.csv")
+    assert [row["번호"] for row in rows_of(kept)] == ["1", "2", "4"]
+
     # Other people's files crowd this one out of the server, and the page sends it again unasked.
     for _ in range(limits.KEPT_FILES):
         shared.post("/page/file?name=a.txt", content=b"some words")
+    usual = threshold.input_value()
     threshold.press("End")
-    expect(removed).to_have_text("1")
-    name, kept = download(page, "Download kept rows")
-    assert (name, [row["번호"] for row in kept]) == ("문의-deduped.csv", ["1", "2", "3"])
+    expect(removed).to_have_text("0")
+    drop_lines(page, "next.csv", lines)
+    expect(removed).to_have_text("2")
+    expect(threshold).to_have_value(usual)
 
     page.set_viewport_size({"width": 320, "height": 640})
     page.get_by_role("radio", name="Dedupe").press("ArrowRight")
-    expect(page.locator(".counts .clusters b")).to_have_text("2")
+    expect(page.locator(".group h2")).to_have_text(["Cluster 0", "Cluster 1"])
+    expect(page.locator(".keywords").first).to_contain_text("환불")
     assert fits(page)
-    labels = [row["cluster"] for row in download(page, "Download with clusters")[1]]
-    assert labels[0] == labels[2] != labels[1] == labels[3]
-    page.get_by_role("button", name="why?").first.click()
-    expect(page.get_by_label("Sentence B")).to_be_visible()
-    assert "환불" in page.get_by_label("Sentence B").input_value()
+    labels = [
+        row["cluster"] for row in rows_of(download(page, "Download with clusters", "next-clustered.csv"))
+    ]
+    assert labels == ["0", "1", "0", "1"]
 
 
-def test_a_file_that_is_unclear_or_damaged_says_what_to_do(visit, shared):
-    page = visit(shared)
-    drop(page, "broken.xlsx", b"not a workbook")
-    expect(page.locator("#file-problem")).to_contain_text("broken.xlsx is damaged")
-    drop(
-        page,
-        "two.csv",
-        b"text1,text2\nred apple pie now,the sky is very blue\nan old green car,the sky is very blue\n",
+def test_every_row_can_be_reached_and_why_keeps_the_place(visit, shared):
+    page, long = visit(shared), "word " * 200 + "the end"
+    topics = [f"topic{n}a topic{n}b topic{n}c" for n in range(70)]
+    drop_lines(page, "many.csv", ["text", *[long] * 30, *topics, *topics])
+    expect(count(page, "repeats removed")).to_have_text("99")
+    first = page.locator(".group").first
+    first.get_by_role("button", name="Show 25 more rows").click()
+    expect(first.locator(".member")).to_have_count(29)
+    first.get_by_role("button", name="Show all").first.click()
+    expect(first.locator(".leader .text")).to_have_text(long)
+    page.wait_for_function(
+        "() => { scrollTo(0, 1e6); return document.querySelectorAll('.group').length === 71 }", polling=50
     )
-    expect(page.locator("#file-problem")).to_contain_text("Choose the column")
+
+    last = page.get_by_role("button", name="why?").last
+    last.scroll_into_view_if_needed()
+    place = page.evaluate("scrollY")
+    for leave in (lambda: page.evaluate("history.back()"), page.get_by_text("Back to the list").click):
+        last.click()
+        expect(page.locator("#why .headline strong")).to_have_text("The same text")
+        leave()
+        expect(page.locator("#why")).to_be_hidden()
+        page.wait_for_function("() => !history.state")
+        assert page.evaluate("scrollY") == place > 1000
+    page.get_by_role("tab", name="Two sentences").dispatch_event("click")
+    page.evaluate("history.back()")
+    expect(last).to_be_visible()
+    assert page.evaluate("scrollY") == place
+
+    page.get_by_role("searchbox").fill("TOPIC69B")
+    expect(page.locator(".group mark")).to_have_text(["topic69b"] * 2)
+    page.get_by_role("button", name="rows kept").click()
+    page.get_by_role("searchbox").fill("row 101")
+    expect(page.locator(".group .text")).to_have_text([topics[69]])
+
+
+def test_a_wrong_or_unclear_file_is_told_what_it_is(visit, shared):
+    page = visit(shared)
+    problem = page.locator("#file .problem")
+    drop(page, **{"photo.PNG": b"\x89PNG"})
+    expect(problem).to_contain_text("photo.PNG is an image. This tab takes a table: Excel")
+    expect(page.locator("#file .reading")).to_be_hidden()
+    drop(page, **{"broken.xlsx": b"not a workbook"})
+    expect(problem).to_contain_text("broken.xlsx is damaged")
+    lines = ["text1,text2", "red apple pie now,the sky is very blue", "an old green car,the sky is very blue"]
+    drop_lines(page, "two.csv", lines)
+    expect(problem).to_contain_text("Choose the column")
     page.get_by_label("Column of texts").select_option(index=1)
-    expect(page.locator(".counts .removed b")).to_have_text("1")
+    expect(count(page, "repeats removed")).to_have_text("1")
+
+
+@only_chromium
+def test_a_dropped_folder_is_called_a_folder(visit, shared, tmp_path):
+    page = visit(shared)
+    expect(page.locator("body.ready")).to_be_attached()
+    mouse, data = page.context.new_cdp_session(page), {"items": [], "files": [str(tmp_path)]}
+    for step in ("dragEnter", "dragOver", "drop"):
+        event = {"type": step, "x": 600, "y": 30, "data": data | {"dragOperationsMask": 1}}
+        mouse.send("Input.dispatchDragEvent", event)
+    expect(page.locator("#file .problem")).to_contain_text(f"{tmp_path.name} is a folder, not a file")
+
+
+def test_a_faq_is_dropped_and_asked(visit, shared):
+    page = visit(shared, "/#faq")
+    drop_lines(
+        page, "faq.csv", ["answer,question", "by card or kakaopay,how to pay", "two days,when it comes"]
+    )
+    best = page.locator(".entry").first
+    for query, question, why in (
+        ("when it comes", "when it comes", "its question"),
+        ("card kakaopay", "how to pay", "its answer"),
+    ):
+        page.get_by_label("Your question").fill(query)
+        expect(best.locator("h3").first).to_have_text(question)
+        expect(best.locator("summary")).to_contain_text(why)
+        expect(best.locator(".words.left .word")).to_have_text(query.split())
+    page.get_by_label("Your question").fill("nothing alike")
+    expect(page.locator("#entries h2").first).to_contain_text("No entry fits")
+
+
+def test_two_documents_are_compared(visit, shared, download):
+    page, word, content = visit(shared, "/#documents"), docx.Document(), io.BytesIO()
+    word.add_paragraph("We ship by air. Returns take 30 days. <b>Gone</b> now.")
+    word.save(content)
+    drop(page, **{"old.docx": content.getvalue(), "new.md": b"We ship by air. Returns take **14** days."})
+    expect(page.locator(".changes .tag")).to_have_text(["same", "changed", "dropped"])
+    expect(page.locator(".changes li.changed mark")).to_have_text(["30", "14"])
+    expect(page.locator(".changes small")).to_have_text("The amounts differ: 30 days, 14 days")
+    page.get_by_role("button", name="dropped").click()
+    expect(page.locator(".changes li")).to_have_text(["dropped<b>Gone</b> now."])
+    assert "old.docx and new.md" in download(page, "Download as a page", "comparison.html")
+    page.set_viewport_size({"width": 320, "height": 640})
+    assert fits(page)
+    drop(page, **{"scan.pdf": b"%PDF-"})
+    expect(page.locator("#documents-problem")).to_contain_text("scan.pdf is a PDF document. This tab takes")
 
 
 def test_the_page_asks_for_the_key(visit, start):

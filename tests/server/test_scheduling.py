@@ -14,17 +14,22 @@ STEP = 0.01
 
 
 class Simulation(Scheduler):
+    """Its jobs reach a checkpoint once they have been told to pause for `overrun` seconds."""
+
     def __init__(self):
-        self.now = 0.0
+        self.now = self.overrun = 0.0
         super().__init__(lambda: self.now)
 
     def wait(self, seconds):
         for _ in range(round(seconds / STEP)):
             self.now += STEP
             self.tick()
+            for job in self._jobs:
+                if not job.running.is_set() and self.now >= job.last_ran + self.overrun:
+                    self.paused(job)
 
     def large_jobs(self):
-        jobs = [self.admit() for _ in range(4)]
+        jobs = [self.admit(1_000_000) for _ in range(4)]
         self.wait(60)
         return jobs
 
@@ -55,9 +60,17 @@ def test_small_requests_pause_jobs_but_cannot_starve_them(scheduler):
     scheduler.hold()
     scheduler.wait(20 * PATIENCE)
     gains = [job.worked - earlier for job, earlier in zip(large, before, strict=True)]
-    assert min(gains) >= 4 * RELIEF and sum(gains) <= 21 * (RELIEF + STEP)
+    assert min(gains) >= 3 * RELIEF and sum(gains) <= 21 * (RELIEF + STEP)
     scheduler.release()
     assert any(job.running.is_set() for job in large)
+
+
+def test_jobs_that_are_slow_to_pause_are_let_through_less_often(scheduler):
+    large, scheduler.overrun = scheduler.large_jobs(), 4 * RELIEF
+    before = sum(job.worked for job in large)
+    scheduler.hold()
+    scheduler.wait(20 * PATIENCE)
+    assert 2 * RELIEF <= sum(job.worked for job in large) - before <= 5 * (RELIEF + STEP)
 
 
 def test_a_job_leaves_a_cpu_free_while_others_keep_coming(scheduler, monkeypatch):

@@ -23,10 +23,10 @@ def test_a_new_threshold_and_the_download_encode_nothing(start, toy):
     read = upload(client).json()
     assert (read["rows"], read["columns"], read["column"]) == (4, ["번호", "문의"], 1)
     asked = DEDUPE | {"file": read["file"]}
-    assert client.post("/page/groups", json=asked | {"threshold": 0.99}).json()["groups"] == []
+    assert client.post("/page/groups", json=asked | {"threshold": 0.99}).json()["repeats"] == []
     asked["threshold"] = 0.8
-    (group,) = client.post("/page/groups", json=asked).json()["groups"]
-    assert (group["leader"]["row"], [member["row"] for member in group["members"]]) == (2, [4])
+    (group,) = client.post("/page/groups", json=asked).json()["repeats"]
+    assert (group["leader"], [member["at"] for member in group["members"]]) == (0, [2])
 
     sheet = openpyxl.load_workbook(
         io.BytesIO(client.post("/page/download", json=asked | {"suffix": ".xlsx"}).content)
@@ -36,12 +36,38 @@ def test_a_new_threshold_and_the_download_encode_nothing(start, toy):
     ]
     report = client.post("/page/download", json=asked | {"suffix": ".csv", "report": True}).text
     assert (report.count(",kept,"), report.count(",removed,")) == (3, 1)
+    overruled = asked | {"suffix": ".csv", "report": True, "keep": [2, 99]}
+    report = client.post("/page/download", json=overruled).text
+    assert (report.count(",kept,"), report.count("Kept by hand")) == (4, 1)
     assert len(toy.calls) == 1
+
+
+def test_a_long_download_has_every_row_once(shared):
+    lines = [f"{number},word{number} here" for number in range(1_201)]
+    read = upload(shared, "\n".join(["id,text", *lines]).encode()).json()
+    asked = DEDUPE | {"file": read["file"], "threshold": 1, "suffix": ".csv"}
+    assert shared.post("/page/download", json=asked).content.decode("utf-8-sig").splitlines() == [
+        "id,text",
+        *lines,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("header", "columns"),
+    [("질문,답변", [0, 1]), ("Answer,Question", [1, 0]), ("they ask,we say", [0, 1]), ("text,id", [0, None])],
+)
+def test_a_faqs_columns_are_found(shared, header, columns):
+    rows = ["Where is it?,7", "How do I pay?,8"]
+    if "id" not in header:
+        rows = ["Where is my parcel?,It is on its way.", "How do I pay?,You can pay by card."]
+    assert upload(shared, "\n".join([header, *rows]).encode(), header=True).json()["faq"] == columns
 
 
 def test_the_name_of_an_upload_is_never_opened(shared, tmp_path):
     (tmp_path / "private.csv").write_text("text\nprivate words\n")
     answer = shared.post("/page/file", params={"name": str(tmp_path / "private.csv")})
+    assert (answer.status_code, "is empty" in answer.json()["detail"]) == (422, True)
+    answer = shared.post("/page/document", params={"name": str(tmp_path / "private.csv")})
     assert (answer.status_code, "is empty" in answer.json()["detail"]) == (422, True)
 
 

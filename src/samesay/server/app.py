@@ -7,38 +7,13 @@ from samesay import __version__
 from samesay.server import limits
 from samesay.server.access import Access
 from samesay.server.gate import Gate
+from samesay.server.page import assets, documents, faq, sentences, tables
 from samesay.server.refusals import EXPECTED, refuse
-from samesay.server.routes import (
-    assets,
-    collections,
-    comparing,
-    files,
-    matching,
-    openai,
-    operating,
-    pairs,
-    rerank,
-    searching,
-    tei,
-)
+from samesay.server.routes import collections, matching, openai, operating, pairs, rerank, searching, tei
 from samesay.server.service import Service
 
-_ROUTERS = [
-    module.router
-    for module in (
-        pairs,
-        searching,
-        collections,
-        matching,
-        tei,
-        openai,
-        rerank,
-        operating,
-        comparing,
-        files,
-        assets,
-    )
-]
+_API = (pairs, searching, collections, matching, tei, openai, rerank, operating)
+_ROUTERS = [module.router for module in (*_API, sentences, tables, faq, documents, assets)]
 
 
 def create_app(service: Service, access: Access | None = None, queue: int = limits.QUEUE_REQUESTS) -> FastAPI:
@@ -71,7 +46,7 @@ def create_app(service: Service, access: Access | None = None, queue: int = limi
         queue=queue,
         routes=routes,
         public=public,
-        not_json={files.UPLOAD},
+        not_json={tables.UPLOAD, documents.UPLOAD},
     )
     if access.key:
         description = app.openapi()

@@ -41,7 +41,7 @@ class Jobs:
             future.exception()  # An error that nobody has looked at would be logged, message and all.
 
         await places.acquire()
-        job = self.scheduler.admit()
+        job = self.scheduler.admit(size)
         future = asyncio.get_running_loop().run_in_executor(self._threads, _paced, job, work)
         future.add_done_callback(end)
         try:

@@ -14,14 +14,17 @@ HEAD_START = 0.05
 """The seconds of work that any job does before it gives way."""
 
 PATIENCE, RELIEF = 0.5, 0.05
-"""So that none starves, every `PATIENCE` seconds the job that has waited longest works for `RELIEF`."""
+"""So that none starves, after `PATIENCE` seconds the job that has waited longest works for `RELIEF`.
+
+If it takes longer to reach a checkpoint, the next waits longer in proportion, up to `_MOST_PATIENCE`.
+"""
 
 WATCHFUL_SECONDS = 2.0
 """For so long after any other request, a job leaves one CPU free for the next."""
 
-# Jobs whose work so far is within this factor go in order of arrival, rather than by turns.
+# Jobs whose work so far is within this factor go by size and then by arrival, rather than by turns.
 _LEVEL_FACTOR = 4
-_TICK = 0.005
+_TICK, _MOST_PATIENCE = 0.005, 5.0
 _CHARACTERS_FOR_EACH_CPU = 16_000
 
 
@@ -32,8 +35,8 @@ class Abandoned(BaseException):
 class Job:
     """A `samesay.parallel.Pace`. All of a job's threads share it."""
 
-    def __init__(self, scheduler: "Scheduler") -> None:
-        self._scheduler = scheduler
+    def __init__(self, scheduler: "Scheduler", size: int) -> None:
+        self._scheduler, self.size = scheduler, size
         self.longest_run = _CHARACTERS_FOR_EACH_CPU * allowed_cpus()
         self.arrived = self.last_ran = scheduler.clock()
         self.worked = 0.0
@@ -46,8 +49,10 @@ class Job:
 
     def checkpoint(self) -> None:
         self._scheduler.tick()
-        while not self.running.is_set() and not self.running.wait(RELIEF):
-            self._scheduler.tick()
+        if not self.running.is_set():
+            self._scheduler.paused(self)
+            while not self.running.wait(RELIEF):
+                self._scheduler.tick()
         if self.abandoned:
             raise Abandoned
 
@@ -63,11 +68,11 @@ class Scheduler:
         self._jobs: list[Job] = []
         self._holds = 0
         self._relieved: Job | None = None
-        self.last_arrival = self._planned = self._relieved_at = clock()
+        self.last_arrival = self._planned = self._relieved_at = self._next_relief = clock()
 
-    def admit(self) -> Job:
+    def admit(self, size: int = 0) -> Job:
         with self._lock:
-            job = Job(self)
+            job = Job(self, size)
             self._jobs.append(job)
             self.last_arrival = job.arrived
             self._plan()
@@ -78,7 +83,15 @@ class Scheduler:
             job.abandoned = True
             job.running.set()
 
+    def paused(self, job: Job) -> None:
+        with self._lock:
+            if job is self._relieved:
+                now = self.clock()
+                self._relieved = None
+                self._next_relief = now + min((now - self._relieved_at) * PATIENCE / RELIEF, _MOST_PATIENCE)
+
     def dismiss(self, job: Job) -> None:
+        self.paused(job)
         with self._lock:
             self._jobs.remove(job)
             self._plan()
@@ -108,15 +121,14 @@ class Scheduler:
                 job.worked, job.last_ran = job.worked + now - self._planned, now
         self._planned = now
 
-        first = None if self._holds else min(jobs, key=lambda job: job.level, default=None)
+        first = None if self._holds else min(jobs, key=lambda job: (job.level, job.size), default=None)
         behind = [job for job in jobs if job is not first and job.worked >= HEAD_START]
         starved = min(behind, key=lambda job: job.last_ran, default=None)
-        if starved and now >= max(starved.last_ran, self._relieved_at) + PATIENCE:
-            self._relieved, self._relieved_at = starved, now
-        elif now >= self._relieved_at + RELIEF:
-            self._relieved = None
+        if starved and now >= max(starved.last_ran + PATIENCE, self._next_relief):
+            self._relieved, self._relieved_at, self._next_relief = starved, now, now + _MOST_PATIENCE
+        relieved = self._relieved if now < self._relieved_at + RELIEF else None
         for job in jobs:
-            if job in behind and job is not self._relieved:
+            if job in behind and job is not relieved:
                 job.running.clear()
             else:
                 job.running.set()

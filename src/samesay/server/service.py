@@ -10,9 +10,9 @@ from samesay.models import NAMES, load
 from samesay.server.indexes import ServedIndex
 from samesay.server.jobs import Jobs
 from samesay.server.metrics import Metrics
+from samesay.server.page.uploads import Uploads
 from samesay.server.refusals import Refusal
 from samesay.server.served import ServedModel, public_name
-from samesay.server.uploads import Uploads
 from samesay.tasks.index import Index
 
 

@@ -39,21 +39,21 @@ function askForKey() {
   });
 }
 
-// Runs `work` once at a time. Calls made meanwhile become one more run, which sees the newest input.
-export function oneAtATime(work) {
-  let running = false;
-  let again = false;
-  return async () => {
-    again = true;
-    if (running) return;
-    running = true;
+export const ask = async (path, body, signal) => (await post(path, body, signal)).json();
+
+// Runs work for one part of the page, which is marked as busy meanwhile. Newer work hangs up on older work,
+// and the server then stops it.
+export function newest(part, fail) {
+  let controller = null;
+  return async (work) => {
+    controller?.abort();
+    const { signal } = (controller = new AbortController());
+    part.setAttribute("aria-busy", true);
     try {
-      while (again) {
-        again = false;
-        await work();
-      }
-    } finally {
-      running = false;
+      await work(signal);
+    } catch (error) {
+      if (!signal.aborted) fail(error);
     }
+    if (!signal.aborted) part.setAttribute("aria-busy", false);
   };
 }

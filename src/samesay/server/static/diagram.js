@@ -4,23 +4,22 @@ import { element, shape, twoPlaces } from "./dom.js";
 
 const SIDES = { left: "A", right: "B" };
 const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
-const MOST_PIECES = 400;
 const GAP = 5;
+
+export const FACTS = new Set(["negation", "number", "date", "name", "opposite", "roles"]);
 
 export const overlap = (one, other) => one.start < other.end && other.start < one.end;
 
 const describe = (link) => `“${link.left.text}” and “${link.right.text}” match at ${twoPlaces(link.score)}`;
 
-export function linkDiagram({ pieces, links, unmatched }) {
-  if (pieces.left.length + pieces.right.length > MOST_PIECES) {
-    return element(
-      "p",
-      { class: "diagram empty" },
-      "The whole of both texts was scored, but they are too long to draw.",
-    );
+export function linkDiagram(diagram, differences, letters = SIDES) {
+  if (!diagram) {
+    const advice = "“Two documents” compares long texts sentence by sentence.";
+    return element("p", { class: "diagram empty" }, `All was scored, but it is too long to draw. ${advice}`);
   }
+  const { pieces, links, unmatched } = diagram;
   const words = {};
-  const rows = Object.entries(SIDES).map(([side, letter]) => {
+  const rows = Object.entries(letters).map(([side, letter]) => {
     words[side] = pieces[side].map((piece) => ({ piece, node: word(piece, side) }));
     const nodes = words[side].map(({ node }) => node);
     return element("div", { class: `words ${side}` }, element("span", { class: "side" }, letter), nodes);
@@ -44,7 +43,7 @@ export function linkDiagram({ pieces, links, unmatched }) {
   );
   const canvas = element("div", { class: "canvas", "aria-hidden": true }, shape("svg", {}, curves), rows);
   const key = element("figcaption", { class: "key", "aria-live": "off" }, legend());
-  const alone = unmatched.map((span) => `“${span.text}” in ${SIDES[span.side]} has no match`);
+  const alone = unmatched.map((span) => `“${span.text}” in ${letters[span.side]} has no match`);
   const spoken = element(
     "ul",
     { class: "unseen" },
@@ -59,7 +58,14 @@ export function linkDiagram({ pieces, links, unmatched }) {
       pointerover: () => light(own()),
       pointerout: (event) => event.pointerType === "touch" || light([]),
     };
-    return element("span", { class: `word ${kind}`, ...events }, piece.text.trim());
+    const differs = differences.some(
+      (found) => FACTS.has(found.kind) && found[side] && overlap(piece, found[side]),
+    );
+    return element(
+      "span",
+      { class: `word ${kind} ${differs ? "differs" : ""}`, ...events },
+      piece.text.trim(),
+    );
   }
 
   function light(chosen) {

@@ -1,13 +1,13 @@
-// Every word of one sentence against every word of the other. Each cell gives its number as well as a shade.
+// Every word of one sentence against every word of the other. Cells have no number, since a link has its own.
 
 import { overlap } from "./diagram.js";
-import { element, twoPlaces } from "./dom.js";
+import { element } from "./dom.js";
 
-const STRONG = 0.75;
+const WORDS = ["unlike", "a little alike", "alike", "very alike"];
 const EDGES = { top: [-1, 0], bottom: [1, 0], first: [0, -1], last: [0, 1] };
 
-export function heatMap({ heat, links }) {
-  if (!heat) return null;
+export function heatMap(heat, links) {
+  if (!heat) return element("p", { class: "key" }, "It is drawn for up to 40 words a sentence.");
   const { rows, columns, scores } = heat;
   const holds = (link, y, x) =>
     rows[y] && columns[x] && overlap(rows[y], link.left) && overlap(columns[x], link.right);
@@ -19,10 +19,9 @@ export function heatMap({ heat, links }) {
       const [down, across] = EDGES[edge];
       return own.some((link) => !holds(link, y + down, x + across));
     });
-    if (score >= STRONG) kinds.push("strong");
-    const title = `${rows[y].text} – ${columns[x].text}${own.length ? " (linked)" : ""}`;
-    const short = twoPlaces(score).replace(/\.00$|^0(?!\.00)/, "");
-    return element("td", { class: kinds.join(" "), title, "--share": score }, short);
+    const said = `${WORDS[Math.min(Math.floor(score * WORDS.length), WORDS.length - 1)]}${own.length ? ", linked" : ""}`;
+    const title = `${rows[y].text} – ${columns[x].text}: ${said}`;
+    return element("td", { class: kinds.join(" "), title, "aria-label": said, "--share": score });
   }
 
   const heading = ({ text }, scope) =>
@@ -46,6 +45,10 @@ export function heatMap({ heat, links }) {
     "figure",
     { class: "heat" },
     element("div", { class: "scroller", tabindex: 0, role: "group", "aria-label": "Heat map" }, table),
-    element("figcaption", { class: "key" }, "Each word scored alone. Links are boxed."),
+    element(
+      "figcaption",
+      { class: "key" },
+      "Stronger shades are more alike out of context. Links, found in context, are boxed.",
+    ),
   );
 }

@@ -4,48 +4,44 @@ import asyncio
 import io
 import secrets
 from collections import OrderedDict
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, Literal, Self
+from dataclasses import dataclass, field
+from typing import Any, Self
 
 from samesay.errors import InputError
+from samesay.files import names
 from samesay.files.cells import row_size
-from samesay.files.columns import find_text
+from samesay.files.columns import find_pair, find_text
 from samesay.files.reading import open_table
 from samesay.files.table import Table
 from samesay.measure import Measure, Progress
 from samesay.server import limits
-from samesay.server.jobs import size_of
+from samesay.server.jobs import Result, size_of
 from samesay.server.refusals import Refusal
 from samesay.tasks.clustering import Clustering, cluster
 from samesay.tasks.collection import Collection
 from samesay.tasks.deduping import Deduplication, dedupe
+from samesay.tasks.index import Index
 
 _ROWS_AT_ONCE = 1_000
-
-
-Grouped = tuple[Deduplication | Clustering, list[str]]
-"""A task's result, and the texts that its positions point into."""
-
-
-@dataclass(frozen=True)
-class Job:
-    task: Literal["dedupe", "cluster"]
-    column: int
-    measure: Measure
-    threshold: float
+_ANSWER_NAMES = frozenset(
+    "a answer answers reply response solution 답 답변 답변내용 응답 대답 해결방법".split()
+)
 
 
 @dataclass
 class Upload:
     table: Table
+    size: int
+    """In characters."""
+
     remarks: list[str]
     done: int = 0
     total: int = 0
     """How far the latest job on this file has come, and has to go."""
 
-    _prepared: tuple[int, Collection] | None = None
-    _last: tuple[Job, Grouped] | None = None
+    _kept: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
     @classmethod
     def read(cls, content: bytes, name: str, options: dict[str, Any], progress: Progress) -> Self:
@@ -68,22 +64,48 @@ class Upload:
                     )
                 chunks.append(chunk)
                 progress(len(chunk))
-            return cls(Table.joined(chunks), file.remarks)
+            return cls(Table.joined(chunks), size, file.remarks)
 
-    def likely_column(self) -> int | None:
-        with suppress(InputError):
-            return find_text(self.table)
-        return None
+    def collection(self, column: int, measure: Measure, progress: Progress) -> Collection:
+        def build() -> Collection:
+            texts = self._texts(column)
+            return Collection.build(texts, measure, progress=self._track(progress, len(texts)))
 
-    def group(self, job: Job, progress: Progress) -> Grouped:
-        """The last result is kept, so that downloading it repeats no work."""
-        last = self._last
-        if last is None or last[0] != job:
-            texts = self._collection(job.column, job.measure, progress)
-            task = dedupe if job.task == "dedupe" else cluster
-            found = task(texts, threshold=job.threshold, progress=self._track(progress, len(texts)))
-            last = self._last = job, (found, texts.texts)
-        return last[1]
+        return self._latest("collection", (column, measure), build)
+
+    def group(
+        self, texts: Collection, task: str, threshold: float | None, progress: Progress
+    ) -> Deduplication | Clustering:
+        def run() -> Deduplication | Clustering:
+            work = dedupe if task == "dedupe" else cluster
+            return work(texts, threshold=threshold, progress=self._track(progress, len(texts)))
+
+        return self._latest("groups", (texts, task, threshold), run)
+
+    def index(
+        self, questions: int | None, answers: int | None, measure: Measure, progress: Progress
+    ) -> Index:
+        def build() -> Index:
+            sides = [None if column is None else self._texts(column) for column in (questions, answers)]
+            report = self._track(progress, sum(len(side or ()) for side in sides))
+            return Index.build(sides[0], measure, answers=sides[1], progress=report)
+
+        return self._latest("index", (questions, answers, measure), build)
+
+    def _latest(self, what: str, settings: Hashable, make: Callable[[], Result]) -> Result:
+        """The last one of each thing is kept until it is asked for with other settings."""
+        kept = self._kept.get(what)
+        if kept is None or kept[0] != settings:
+            kept = self._kept[what] = settings, make()
+        return kept[1]
+
+    def _texts(self, column: int) -> list[str]:
+        if column >= len(self.table.columns):
+            raise InputError(f"{self.table.name} has only {len(self.table.columns):,} columns.")
+        texts = self.table.texts(column)
+        if size_of(texts) > limits.MAX_REQUEST_CHARACTERS:
+            raise InputError(f"The column is past the limit of {limits.MAX_REQUEST_CHARACTERS:,} characters.")
+        return texts
 
     def _track(self, progress: Progress, total: int) -> Progress:
         self.done, self.total = 0, total
@@ -94,18 +116,21 @@ class Upload:
 
         return advance
 
-    def _collection(self, column: int, measure: Measure, progress: Progress) -> Collection:
-        """The column as `measure` prepared it, which is kept until another column or model is asked for."""
-        if (kept := self._prepared) and kept[0] == column and kept[1].model is measure:
-            return kept[1]
-        if column >= len(self.table.columns):
-            raise InputError(f"{self.table.name} has only {len(self.table.columns):,} columns.")
-        texts = self.table.texts(column)
-        if size_of(texts) > limits.MAX_REQUEST_CHARACTERS:
-            raise InputError(f"The column is past the limit of {limits.MAX_REQUEST_CHARACTERS:,} characters.")
-        collection = Collection.build(texts, measure, progress=self._track(progress, len(texts)))
-        self._prepared = column, collection
-        return collection
+
+def likely_text_column(table: Table, taken: Sequence[int] = ()) -> int | None:
+    with suppress(InputError):
+        return find_text(table, taken=taken)
+    return None
+
+
+def likely_faq_columns(table: Table) -> tuple[int | None, int | None]:
+    """Those of the questions and of the answers: by name, or else in that order."""
+    for answers, name in enumerate(table.columns):
+        if names.key(name) in _ANSWER_NAMES:
+            return likely_text_column(table, [answers]), answers
+    with suppress(InputError):
+        return find_pair(table)
+    return likely_text_column(table), None
 
 
 class Uploads:

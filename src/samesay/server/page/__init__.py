@@ -1,0 +1,1 @@
+"""What the page alone needs. Its routes, under /page/, may change with it."""
