@@ -25,7 +25,7 @@ from samesay.training.senses.corpus import read_corpus
 
 CHANGES = {
     "No phrases": {"phrases": 0},
-    "No moods": dict.fromkeys([*MOODS, "telling_word", "asking_word", "focus"], 0),
+    "No moods": dict.fromkeys([*MOODS, "prohibition", "telling_word", "asking_word", "focus"], 0),
 }
 
 

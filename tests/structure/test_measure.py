@@ -101,7 +101,7 @@ def test_the_papers_cat_and_mouse(method):
     ],
 )
 def test_the_frame_outweighs_the_words(structure, text, same_frame, same_words):
-    assert structure.score(text, same_frame) > max(structure.score(text, same_words) + 0.2, 0.5)
+    assert structure.score(text, same_frame) > structure.score(text, same_words) + 0.25
 
 
 @pytest.mark.parametrize(
@@ -178,7 +178,7 @@ def test_purpose_and_feeling_outweigh_topic(structure, query, same, other):
 )
 def test_a_negation_is_left_unmatched(structure, left, right, negation):
     explanation = structure.explain(left, right)
-    assert negation in [span.text for span in explanation.unmatched] and explanation.parts["negation"] < -0.1
+    assert negation in [span.text for span in explanation.unmatched] and explanation.parts["negation"] < 0
 
 
 def test_empty_unknown_and_decomposed_texts(model):

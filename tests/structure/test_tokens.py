@@ -70,7 +70,7 @@ def test_an_unseen_word_borrows_a_vector(structure, token, stand_in):
     ],
 )
 def test_moods(structure, text, found):
-    levels = structure.prepare([text]).fixed["tones"][0, 1:]
+    levels = structure.prepare([text]).fixed["tones"][0, 1:-1]
     assert [mood for mood, level in zip(MOODS, levels, strict=True) if level > LEVELS / 2] == found.split()
 
 

@@ -38,7 +38,7 @@ class Reading:
     """Hashes of each `frame_form`."""
     korean: np.ndarray
     odds: np.ndarray
-    """What the word adds to the log odds of each of `TONES`."""
+    """What the word adds to the log odds of feeling and of each mood."""
 
     @classmethod
     def of(cls, texts: Sequence[str], vectors: SenseVectors) -> Self:

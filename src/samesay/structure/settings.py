@@ -32,6 +32,7 @@ class Settings(NamedTuple):
     choice: float = 0.7
     question_word: float = 0.15
     contrast: float = 0.4
+    prohibition: float = 0.3
 
     # From log odds to tones.
     mood_gain: float = 1.0

@@ -10,7 +10,8 @@ from samesay.structure.cues import STEPS, Cues, text_numbers
 from samesay.structure.settings import Settings
 
 MOODS = ("question", "request", "negation", "choice", "question_word", "contrast")
-TONES = ("feeling", *MOODS)
+TONES = ("feeling", *MOODS, "prohibition")
+"""A prohibition is a negated request, so it has no log odds of its own."""
 
 MOODS_FILE = Path(__file__).with_name("moods.npy")
 """The log odds of each mood for each bucket of cues, from `recipes/moods.py`. All vectors share it."""
@@ -42,7 +43,7 @@ def place_odds(table: np.ndarray, cues: Cues, stream: np.ndarray) -> np.ndarray:
 
 
 def read_odds(cues: Cues, stream: np.ndarray, feeling: np.ndarray) -> np.ndarray:
-    """For each place in a stream of words, what its cues add to the log odds of each of `TONES`."""
+    """For each place in a stream of words, what its cues add to the log odds of feeling and of each mood."""
     return np.column_stack([place_odds(table, cues, stream) for table in (feeling, mood_odds())]) / STEPS
 
 
@@ -61,6 +62,7 @@ def tones(of_places: np.ndarray, stream: np.ndarray, korean: np.ndarray, setting
     moods["choice"] *= moods["question"]
     moods["question_word"] *= moods["question"]
     moods["contrast"] *= 1 - moods["question"]
+    moods["prohibition"] = moods["request"] * moods["negation"]
     # A question or a request tells less of what its writer feels.
     felt = odds[:, 0] * (1 - settings.purpose_hides_feeling * np.maximum(moods["question"], moods["request"]))
     feeling = (1 + np.tanh(settings.feeling_gain * _beyond(felt, settings.faintest_feeling))) / 2
