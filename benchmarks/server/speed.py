@@ -87,7 +87,7 @@ async def measure(pairs, model, our_port, peer_port, seconds, rounds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=1, help="the length of each round under load")
+    parser.add_argument("--seconds", type=float, default=2, help="the length of each round under load")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     model = samesay.load("fast")

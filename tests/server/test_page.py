@@ -235,7 +235,7 @@ def test_a_dropped_file_is_deduped_overruled_clustered_and_downloaded(visit, sha
     rows = ["환불 언제 되나요", "<img src=x> 조회", "환불 언제 되나요 정말", "<img src=x> 조회"]
     lines = ["번호,문의", *(f"{number},{text}" for number, text in enumerate(rows, 1))]
     drop_lines(page, "문의.csv", lines, "cp949")
-    threshold, removed = page.get_by_role("slider", name="Threshold"), count(page, "repeats removed")
+    threshold, removed = page.get_by_role("slider", name="Threshold"), count(page, "removed")
     expect(removed).to_have_text("2")
     expect(page.locator(".group .text").last).to_have_text("<img src=x> 조회")
     page.get_by_role("button", name="Keep", exact=True).last.click()
@@ -268,7 +268,7 @@ def test_every_row_can_be_reached_and_why_keeps_the_place(visit, shared):
     page, long = visit(shared), "word " * 200 + "the end"
     topics = [f"topic{n}a topic{n}b topic{n}c" for n in range(70)]
     drop_lines(page, "many.csv", ["text", *[long] * 30, *topics, *topics])
-    expect(count(page, "repeats removed")).to_have_text("99")
+    expect(count(page, "removed")).to_have_text("99")
     first = page.locator(".group").first
     first.get_by_role("button", name="Show 25 more rows").click()
     expect(first.locator(".member")).to_have_count(29)
@@ -312,7 +312,7 @@ def test_a_wrong_or_unclear_file_is_told_what_it_is(visit, shared):
     drop_lines(page, "two.csv", lines)
     expect(problem).to_contain_text("Choose the column")
     page.get_by_label("Column of texts").select_option(index=1)
-    expect(count(page, "repeats removed")).to_have_text("1")
+    expect(count(page, "removed")).to_have_text("1")
 
 
 @only_chromium

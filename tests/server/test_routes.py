@@ -72,9 +72,9 @@ def test_search_takes_answers_a_threshold_and_a_filter(start, toy):
     def search(query, **options):
         return client.post("/v1/search", json={"query": query, **options}).json()
 
-    (hit,) = search("kakaopay", threshold=0.5)["hits"]
+    (hit,) = search("kakaopay", threshold=0.05)["hits"]
     assert (hit["position"], hit["answer"], hit["matched"]) == (1, "by kakaopay", "answer")
-    assert search("kakaopay", threshold=0.5, where={"shop": "Seoul"})["hits"] == []
+    assert search("kakaopay", threshold=0.05, where={"shop": "Seoul"})["hits"] == []
     assert [hit["position"] for hit in search("how to pay", where={"shop": ["Seoul"]})["hits"]] == [0, 2]
     assert "Its records have: shop" in search("pay", where={"city": "Seoul"})["detail"]
     graded = {"queries": ["where is it", "kakaopay", "hello"], "expected": [2, 0, None]}

@@ -27,6 +27,7 @@ def test_every_term_has_a_plain_line(name):
         ("my big red car", "my big red bus", "Close in meaning"),
         ("red car", "red bus", "Related, but not the same"),
         ("red car", "3 blue buses", "They say different things"),
+        ("so I can't remember my old bank password", "so I forgot my old bank password", "Close in meaning"),
         ("it costs 30 dollars", "it costs 80 dollars", "Alike, but a fact differs"),
     ],
 )

@@ -42,6 +42,8 @@ _VERDICTS = {
     "blend": ("Not alike", "Partly alike", "Alike"),
 }
 _FACTS = {"negation", "number", "date", "name", "opposite", "roles"}
+# As in "can't remember" and "forgot".
+_CANCELLING = {"negation", "opposite"}
 _RELATED, _CLOSE, _BUILT_ALIKE = 0.3, 0.6, 0.55
 
 
@@ -72,7 +74,7 @@ def scale_of(measure: Measure) -> list[Band]:
 def verdict_of(explanation: Explanation, measure: Measure) -> str:
     if explanation.score == 1:
         return "The same text"
-    if kind_of(measure) == "meaning" and _differs_in_a_fact_alone(explanation):
+    if measure.thresholds.dedupe is not None and _differs_in_a_fact_alone(explanation):
         return "Alike, but a fact differs"
     return [band.verdict for band in scale_of(measure) if explanation.score >= band.start][-1]
 
@@ -80,6 +82,8 @@ def verdict_of(explanation: Explanation, measure: Measure) -> str:
 def _differs_in_a_fact_alone(explanation: Explanation) -> bool:
     """One changed fact can sink a score, and "different things" would hide how near the texts are."""
     kinds = {difference.kind for difference in explanation.differences}
+    if kinds >= _CANCELLING:
+        kinds -= _CANCELLING
     before_penalties = sum(share for share in explanation.parts.values() if share > 0)
     nearly_all_linked = len(explanation.differences) == 1 and 2 * len(explanation.links) > len(
         explanation.unmatched

@@ -16,7 +16,7 @@ Which ways to pay do you take?,"Cards, bank transfer, PayPal and Kakao Pay."
 회원 탈퇴는 어떻게 하나요?,설정의 계정 화면에서 탈퇴할 수 있습니다.
 선물 포장이 되나요?,결제할 때 선물 포장을 고르세요.
 `;
-const SAMPLE_QUERY = "I can't remember my password";
+const SAMPLE_QUERY = "How can I get my money back?";
 
 export function startFaq({ models, mostBytes }) {
   const [questions, answers, modelField, entries] = ["questions", "answers", "faq-model", "entries"].map(

@@ -82,7 +82,7 @@ function drawCounts() {
       "button",
       { "aria-pressed": at === chosen, click: choose },
       element("b", {}, view.count.toLocaleString("en")),
-      ` ${view.name} `,
+      ` ${view.count === 1 ? view.name.replace(/s\b/, "") : view.name} `,
       sought() && element("mark", {}, `${positions(view).filter(finds).length.toLocaleString("en")} found`),
     );
   };
