@@ -13,6 +13,7 @@ from samesay.encoders import session
 from samesay.encoders.feeding import Feeder
 from samesay.meaning.loading import find_model
 
+MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 TEXTS = [
     "the dog bit the man .",
     "a cat",
@@ -173,12 +174,10 @@ def test_a_long_window_attends_in_runs_to_all_of_its_tokens(toy_folder):
     assert max(weights) <= config.num_attention_heads * 8192 * 128
 
 
-def test_the_real_encoder_matches_sentence_transformers(fast):
+def test_the_real_encoder_matches_sentence_transformers():
     texts = ["김밥 두 줄 주세요", "How do I reset my PIN?", "Ｆｕｌｌ-width ① and 🍕", "river " * 50]
-    expected = peer_vectors(find_model("fast").spec.weights.parent, texts)
-    np.testing.assert_allclose(
-        samesay.load(method="paper", precision="fp32").encode(texts), expected, atol=1e-5
-    )
+    expected = peer_vectors(find_model(MINILM).spec.weights.parent, texts)
+    np.testing.assert_allclose(samesay.load(MINILM, precision="fp32").encode(texts), expected, atol=1e-5)
 
 
 def test_int8_holds_for_texts_unlike_its_sample(fast):

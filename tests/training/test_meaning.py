@@ -89,6 +89,18 @@ def test_the_command_learns_from_labels_and_from_entries(
     assert model.score("big red cat", "a small fish") > model.score("big red cat", "big red gate")
 
 
+@pytest.mark.parametrize("name", ["instant", "fast"])
+def test_a_model_from_the_package_learns_new_words_and_stands_alone(name, tmp_path, monkeypatch):
+    monkeypatch.setattr("samesay.training.meaning._MOST_HEAD_STEPS", 2)
+    teams = [("zorp", "quilby"), ("vexil", "mandrax"), ("plonth", "jubber")]
+    rows = [(f"{filler} {word}", team[0]) for team in teams for word in team for filler in FILLERS]
+    training = train_on_labels(*zip(*rows, strict=True), tmp_path, model=name, epochs=1)
+    assert training.after.spearman > training.before.spearman
+    monkeypatch.setattr("samesay.meaning.stored.SHIPPED", tmp_path / "gone")
+    trained = samesay.load(tmp_path)
+    assert trained.score("zorp", "quilby") > trained.score("zorp", "mandrax")
+
+
 def test_labels_that_teach_nothing_are_refused(tmp_path):
     texts = [f"text {number}" for number in range(50)]
     for labels, cause in (

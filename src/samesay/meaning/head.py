@@ -11,7 +11,7 @@ from samesay.meaning.features import COLUMN, DIRECTED, FEATURES, PENALTIES
 BLENDED = ("sentence", "alignment", "coverage", "shared", "lexical")
 _BLENDED, _TRIGGERS = [COLUMN[name] for name in BLENDED], [COLUMN[name] for name in PENALTIES.values()]
 _CONFLICTS = [COLUMN["numbers"], COLUMN["contradiction"], COLUMN["addition"]]
-_UNSQUEEZED = 0.6
+_UNSQUEEZED = 0.68
 NEVER = -1000.0
 """The log odds of a penalty that a head does not have."""
 
