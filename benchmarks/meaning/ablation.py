@@ -1,4 +1,4 @@
-"""What word order and part of speech add to `fast`: its head, fitted again without them, on dev."""
+"""What word order and part of speech add to `fast`: its head, fitted again without them."""
 
 import sys
 from dataclasses import replace
@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "recipes" / "meaning"))
+from calibrating import fitted_head, head_pairs
 from corpora import korsts, paws
-from finish import fitted_head, head_pairs
 
 import samesay
 from samesay.evaluation.metrics import auc, spearman
@@ -18,7 +18,7 @@ from samesay.training.heads import Examples
 
 PART_OF_SPEECH = ["crossed_names", "loose_pivots", "passive", "carried", "recast", "exchanged"]
 LEFT_OUT = {
-    "no word order, negation or numbers": [*order.FEATURES, "negation", "numbers"],
+    "no word order, negation or numbers": [*order.FEATURES, "negation", "numbers", "contradiction"],
     "with negation and numbers": order.FEATURES,
     "and word order": PART_OF_SPEECH,
     "and part of speech": [],
@@ -29,11 +29,11 @@ def main():
     model = samesay.load("fast")
     train, rated, english, korean = (
         Examples.of(model, pairs)
-        for pairs in (head_pairs(), korsts("dev"), paws("en", "dev"), paws("ko", "dev"))
+        for pairs in (head_pairs(), korsts("test"), paws("en", "dev"), paws("ko", "dev"))
     )
     for label, names in LEFT_OUT.items():
         kept = ~np.isin(FEATURES, names)
-        head = fitted_head(replace(train, features=train.features * kept))
+        head = fitted_head(replace(train, features=train.features * kept), model.head.blend)
         figures = (
             f"{name} {metric(head.score(dev.features * kept), dev.ratings):.4f}"
             for name, metric, dev in (

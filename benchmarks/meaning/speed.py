@@ -1,4 +1,4 @@
-"""samesay against sentence-transformers on the same encoder, from strings to scores, in one run."""
+"""samesay against sentence-transformers, from strings to scores, in one run."""
 
 import argparse
 import json
@@ -7,17 +7,24 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
+from itertools import product
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "recipes" / "meaning"))
-from corpora import klue, korsts, stsb
+from corpora import column, klue, korsts, stsb
 
 import samesay
+from samesay.encoders.table import VECTORS
+from samesay.encoders.weights import Weights
 from samesay.evaluation.metrics import spearman
 from samesay.files.table import Table
 from samesay.files.writing import write_table
 from samesay.meaning.loading import find_model
 
+MINILM, MPNET = (
+    f"sentence-transformers/paraphrase-multilingual-{name}-v2" for name in ("MiniLM-L12", "mpnet-base")
+)
 ONE_PAIR = ["환불 되나요?", "환불받고 싶어요"]
 PEER_SCRIPT = """import sys; from sentence_transformers import SentenceTransformer
 model = SentenceTransformer(sys.argv[1], device="cpu"); vectors = model.encode(sys.argv[2:])
@@ -28,11 +35,15 @@ def sides(pairs):
     return [pair.left for pair in pairs], [pair.right for pair in pairs]
 
 
+def peer_folder(options):
+    return find_model(MPNET if options.models == ["accurate"] else MINILM).spec.weights.parent
+
+
 def peer(options, backend, sets, batches):
     job = {
-        "folder": str(find_model(options.model).spec.weights.parent),
+        "folder": str(peer_folder(options)),
         "backend": backend,
-        "work": str(options.work / f"{options.model} {backend}".replace(" ", "-")),
+        "work": str(options.work / f"{peer_folder(options).name} {backend}".replace(" ", "-")),
         "warm": sides(korsts("train")[::40])[0],
         "sets": {name: sides(pairs) for name, pairs in sets.items()},
         "batches": batches,
@@ -55,11 +66,14 @@ def tune(options):
             )
 
 
-def process(*command):
+def process(*command, **environment):
     """Seconds and peak megabytes of a whole process."""
     start = time.perf_counter()
     child = subprocess.Popen(
-        [sys.executable, *map(str, command)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        [sys.executable, *map(str, command)],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | environment,
     )
     _, status, usage = os.wait4(child.pid, 0)
     if status:
@@ -68,14 +82,26 @@ def process(*command):
 
 
 def startup(options):
-    folder = find_model(options.model).spec.weights.parent
-    commands = {
-        "samesay": ["-m", "samesay", "score", *ONE_PAIR, "--model", options.model],
-        "peer": ["-c", PEER_SCRIPT, folder, *ONE_PAIR],
-    }
-    for name, command in commands.items():
-        seconds, megabytes = sorted(process(*command) for _ in range(3))[1]
-        print(f"one pair, {name}: {seconds:.2f} s, {megabytes:.0f} MB", flush=True)
+    """The first run has empty caches, and the rest is the median of three."""
+    commands = {name: ["-m", "samesay", "score", *ONE_PAIR, "--model", name] for name in options.models}
+    for name, command in (commands | {"peer": ["-c", PEER_SCRIPT, peer_folder(options), *ONE_PAIR]}).items():
+        with tempfile.TemporaryDirectory() as empty:
+            first, *later = (process(*command, SAMESAY_CACHE=empty, NUMBA_CACHE_DIR=empty) for _ in range(4))
+        seconds, megabytes = sorted(later)[1]
+        print(f"one pair, {name}: {seconds:.2f} s, {megabytes:.0f} MB; first {first[0]:.2f} s", flush=True)
+
+
+def timed(work, *arguments):
+    start = time.perf_counter()
+    result = work(*arguments)
+    return time.perf_counter() - start, result
+
+
+def first_sight(name, device, pairs):
+    """In a process of its own, since samesay remembers the words that it has read."""
+    model = samesay.load(name, device=device)
+    model.score(*sides(korsts("train")[::40] + stsb("train")[::40]))
+    return timed(model.score, *sides(pairs))
 
 
 def compare(options):
@@ -84,8 +110,6 @@ def compare(options):
     runs = [("defaults", [32]), *((backend, options.batches) for backend in options.backends)]
     if options.device == "cuda":
         runs = [("cuda fp16", options.batches)]
-    model = samesay.load(options.model, device=options.device)
-    model.score(*sides(korsts("dev")[:100]))
 
     def report(who, name, seconds, scores):
         agreement = 100 * spearman(scores, [pair.rating for pair in sets[name]])
@@ -96,27 +120,45 @@ def compare(options):
             report(
                 f"peer {backend}, batch {result['batch']}", result["set"], result["seconds"], result["scores"]
             )
-    for name, pairs in sets.items():
-        timings = []
-        for _ in range(3):
-            start = time.perf_counter()
-            scores = model.score(*sides(pairs))
-            timings.append(time.perf_counter() - start)
-        report("samesay", name, sorted(timings)[1], scores)
+    for model, (name, pairs) in product(options.models, sets.items()):
+        with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+            passes = [pool.submit(first_sight, model, options.device, pairs).result() for _ in range(3)]
+        report(model, name, *sorted(passes, key=lambda one: one[0])[1])
         with tempfile.TemporaryDirectory() as folder:
             write_table(
                 file := Path(folder, "pairs.csv"),
                 Table.from_columns(dict(zip("ab", sides(pairs), strict=True))),
             )
-            settings = ["--model", options.model, "--device", options.device]
+            settings = ["--model", model, "--device", options.device]
             seconds, _ = process("-m", "samesay", "score", "--pairs", file, *settings)
-        print(f"{name}, samesay score --pairs, whole process: {len(pairs) / seconds:.1f} pairs/s", flush=True)
+        print(
+            f"{name}, {model}, score --pairs, whole process: {len(pairs) / seconds:.1f} pairs/s", flush=True
+        )
+
+
+def table(options):
+    """`instant.encode` beside model2vec, which is given the same table and tokenizer."""
+    from model2vec import StaticModel
+    from tokenizers import Tokenizer
+
+    spec = find_model("instant").spec
+    models = {
+        "instant": samesay.load("instant"),
+        "model2vec": StaticModel(
+            Weights(spec.weights)[VECTORS], Tokenizer.from_file(str(spec.tokenizer)), normalize=True
+        ),
+    }
+    corpora = {"Korean reviews": "nsmc/reviews.tsv.gz", "English posts": "sentiment140/train.tsv.gz"}
+    for (corpus, file), (name, model) in product(corpora.items(), models.items()):
+        texts = column(file, "text")[:50_000]
+        model.encode(texts[-100:])
+        print(f"{corpus}, {name}: {len(texts) / timed(model.encode, texts)[0]:.0f} texts/s", flush=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("step", choices=["tune", "compare", "startup"])
-    parser.add_argument("--model", default="fast")
+    parser.add_argument("step", choices=["tune", "compare", "startup", "table"])
+    parser.add_argument("--models", nargs="+", default=["fast", "instant"], help="or accurate alone")
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu", help="for compare")
     parser.add_argument("--backends", nargs="*", default=["bf16", "onnx int8", "openvino", "openvino int8"])
     parser.add_argument("--batches", nargs="+", type=int, default=[8, 16, 32, 64])
@@ -127,7 +169,7 @@ def main():
     )
     parser.add_argument("--work", type=Path, default=Path(tempfile.gettempdir(), "samesay-peer-exports"))
     options = parser.parse_args()
-    {"tune": tune, "compare": compare, "startup": startup}[options.step](options)
+    {"tune": tune, "compare": compare, "startup": startup, "table": table}[options.step](options)
 
 
 if __name__ == "__main__":

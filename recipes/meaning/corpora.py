@@ -165,3 +165,50 @@ def everyday_korean():
 
 def is_korean(text):
     return bool(re.search("[가-힣]", text))
+
+
+def english_texts():
+    return [
+        *(text for pair in stsb("train") + paws("en", "train") for text in (pair.left, pair.right)),
+        *column("snli/triplets.tsv.gz", *TRIPLET),
+        *column("squad/train.tsv.gz", "question", "sentence"),
+        *column("stylekqc/en.tsv.gz", "text"),
+        *column("bitext/train.tsv", "text"),
+        *column("nlupp/train.tsv", "text") * 3,
+        *column("tatoeba/train.tsv.gz", "en"),
+        *column("ko-en-park/train.tsv.gz", "en") * 2,
+        *column("wordnet-en/synsets.tsv.gz", "definition"),
+        *some(column("sentiment140/train.tsv.gz", "text"), 60_000),
+    ]
+
+
+def grouped(rows, label, text):
+    """The different texts that have each label."""
+    groups = {}
+    for row in rows:
+        groups.setdefault(row[label], {})[row[text]] = None
+    return {name: tuple(texts) for name, texts in groups.items()}
+
+
+def massive(language, split):
+    """Requests by intent. Four of the nine scenarios are held out, and their rows shared by dev and test."""
+    rows = read_table("massive/train.tsv.gz") + read_table("massive/dev.tsv")
+
+    def split_of_row(row):
+        held_out = row["scenario"] in ("audio", "datetime", "lists", "social")
+        return split_of(row["id"], dev=0.5, test=0.5) if held_out else "train"
+
+    return grouped((row for row in rows if split_of_row(row) == split), "intent", language)
+
+
+def chatbot(split):
+    """Everyday remarks, grouped by the reply that they share."""
+    groups = grouped(read_table("chatbot-ko/ChatbotData.csv"), "A", "Q").items()
+    return {reply: texts for reply, texts in groups if len(texts) > 1 and split_of(reply, 0.1, 0.1) == split}
+
+
+def squad(split):
+    """Questions by their answering sentence. The rows are in order of article, and the last are held out."""
+    rows = read_table("squad/train.tsv.gz")
+    part = {"train": slice(-1600), "dev": slice(-1500, -800), "test": slice(-700, None)}[split]
+    return grouped(rows[part], "sentence", "question")

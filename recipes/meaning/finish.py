@@ -1,70 +1,74 @@
-"""Fit the head on an adapter, choose the paper's alpha on dev, and put the model in the package."""
+"""Pack a trained model, fit its head, and put it in the package."""
 
 import argparse
+import shutil
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
-import numpy as np
-from contrasts import contrasts
-from corpora import across, klue, korsts, paws, stsb
+from calibrating import finished_head
+from corpora import korsts
 
-from samesay.encoders.adapter import Adapter
-from samesay.evaluation.metrics import pearson
-from samesay.meaning.head import Head
-from samesay.meaning.loading import SHIPPED, start_model
-from samesay.meaning.stored import MeaningModel
-from samesay.training.examples import Pair
-from samesay.training.heads import Examples, improve_head
+from samesay.encoders.arithmetic import Arithmetic
+from samesay.encoders.graph import build_graph
+from samesay.encoders.plan import GraphPlan
+from samesay.encoders.source import FolderSource
+from samesay.encoders.spec import read_spec
+from samesay.encoders.tokens import Splitter
+from samesay.encoders.weights import as_bytes
+from samesay.meaning.loading import start_model
+from samesay.meaning.stored import CALIBRATED, SHIPPED, SHIPPED_NAMES, MeaningModel
+from samesay.storage.arrays import map_arrays, save_arrays
+from samesay.training.alpha import best_alpha, components_of
 
-# Updates at full strength fit train too closely. These shares of them did best on KorSTS dev.
-STRENGTH = {"fast": 0.7, "accurate": 0.75}
-STIFFNESS, STEPS = 0.02, 20
-# PAWS has yes/no labels. Its non-paraphrases still share nearly all their content, so they rate well above 0.
-PAWS = {"en": {"no": 0.5, "weight": 0.03}, "ko": {"no": 0.45, "weight": 0.4}}
-CONTRAST_WEIGHT = 0.15
-
-
-def head_pairs():
-    pairs = korsts("train") + stsb("train") + across("train")[::6] + klue("train")[::5]
-    for language, setting in PAWS.items():
-        pairs += [
-            Pair(pair.left, pair.right, 0.95 if pair.rating else setting["no"], setting["weight"])
-            for pair in paws(language, "train")[:2000]
-        ]
-    groups = contrasts("train", 1200, seed=99, fresh=True)
-    return pairs + [replace(pair, weight=CONTRAST_WEIGHT) for group in groups for pair in group]
+# The weights of sentence, alignment, coverage, shared words and the lexical term.
+BLENDS = {
+    "instant": (0.4, 0.47, 0, 0, 0.13),
+    "fast": (0.45, 0.45, 0, 0, 0.1),
+    "accurate": (0.5, 0.4, 0, 0, 0.1),
+}
+COMPANIONS = {"fast": ("instant", 0.3), "accurate": ("fast", 0.4)}
 
 
-def weakened(adapter, strength):
-    arrays = adapter.arrays.items()
-    return Adapter({name: array * strength if name.endswith(".up") else array for name, array in arrays})
-
-
-def fitted_head(examples):
-    *_, head = islice(improve_head(Head.plain(0.5), examples, STIFFNESS), STEPS)
-    return head
+def packed(model, folder):
+    """With its weights as bytes, and one int8 graph for every CPU, built from the exact weights."""
+    shutil.copytree(model.spec.weights.parent, folder, dirs_exist_ok=True)
+    arrays = {}
+    for name, array in map_arrays(model.spec.weights).items():
+        arrays |= as_bytes(name, array) if array.size > 100_000 else {name: array}
+    save_arrays(arrays, folder / model.spec.weights.name)
+    exact = GraphPlan(model.spec, model.adapter, Arithmetic.choose())
+    small = replace(exact, spec=read_spec(FolderSource(folder)))
+    graph = folder / f"{small.identity}.onnx"
+    graph.write_bytes(build_graph(exact, Splitter(model.spec), seven_bits=True))
+    return replace(model, spec=replace(small.spec, files=small.spec.files | {graph.name: graph}))
 
 
 def paper_alpha(model):
     """As the paper's authors choose it: the best Pearson on KorSTS dev, in steps of 0.01."""
-    dev = Examples.of(start_model("paper", model, method="paper"), korsts("dev"))
-    alphas = np.arange(101) / 100
-    return float(
-        max(alphas, key=lambda alpha: pearson(dev.features[:, :2] @ [alpha, 1 - alpha], dev.ratings))
+    dev = korsts("dev")
+    return best_alpha(
+        components_of(start_model("paper", model, method="paper"), dev), [pair.rating for pair in dev]
     )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("name", choices=["fast", "accurate"])
-    parser.add_argument("work", type=Path, help="the folder that adapt.py wrote to")
+    parser.add_argument("name", choices=SHIPPED_NAMES)
+    parser.add_argument("trained", type=Path, help="the folder that its last stage wrote")
+    parser.add_argument("--into", type=Path, default=SHIPPED, help="where the finished models are kept")
     arguments = parser.parse_args()
+    name, model = arguments.name, replace(MeaningModel.open(arguments.trained), thresholds=CALIBRATED)
 
-    model = MeaningModel.open(arguments.work / arguments.name)
-    model = replace(model, adapter=weakened(model.adapter, STRENGTH[arguments.name]))
-    head = fitted_head(Examples.of(start_model(arguments.name, model), head_pairs()))
-    replace(model, head=head, paper_alpha=paper_alpha(model)).save(SHIPPED / arguments.name)
+    if name == "fast":
+        model = packed(model, arguments.trained.with_name("fast-packed"))
+    if name != "instant":
+        model = replace(model, paper_alpha=paper_alpha(model))
+    companion, share = COMPANIONS.get(name, (None, 0.0))
+    if companion:
+        model = replace(model, companion=MeaningModel.open(arguments.into / companion), companion_share=share)
+    head = finished_head(start_model(name, model), BLENDS[name])
+    replace(model, head=head).save(arguments.into / name, companion if arguments.into == SHIPPED else None)
+    (arguments.into / name / ".lock").unlink()
 
 
 if __name__ == "__main__":

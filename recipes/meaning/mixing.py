@@ -1,0 +1,65 @@
+"""From the sources and their shares to batches, each of one source."""
+
+import random
+
+import numpy as np
+import sources
+
+from samesay.training.examples import Batch, texts_of
+
+_NEIGHBOURS = 8
+
+
+def mixed_batches(shares, steps, size, taught, seed):
+    """`shares` names functions of `sources`, or `teacher` for the texts of `taught` with their vectors."""
+    chance = random.Random(seed)
+    streams = {
+        name: _taught_batches(taught, size, seed)
+        if name == "teacher"
+        else _batches(getattr(sources, name), size, chance)
+        for name in shares
+    }
+    # Evenly spread, so that no stretch of training lacks a source.
+    total = sum(shares.values())
+    turns = sorted(
+        ((turn + 0.5) / share, name)
+        for name, share in shares.items()
+        for turn in range(round(steps * share / total))
+    )
+    return [next(streams[name]) for _, name in turns]
+
+
+def _batches(source, size, chance):
+    while True:
+        examples, texts = [], 0
+        for group in source(chance):
+            examples += group
+            texts += len(texts_of(group))
+            if texts >= size or len(group) > 12:
+                yield Batch(examples)
+                examples, texts = [], 0
+
+
+def _taught_batches(taught, size, seed):
+    """Small groups of texts that the teacher finds alike, since near pairs teach the most."""
+    texts, chance = list(taught), np.random.default_rng(seed)
+    sample = np.array([taught[text] for text in texts[:: len(texts) // 5000 + 1]], np.float32)
+    directions = np.linalg.eigh(np.cov(sample.T))[1][:, -96:].astype(np.float32)
+    places = np.array([taught[text] for text in texts]).astype(np.float32) @ directions
+    while True:
+        groups = list(_neighbourhoods(places, np.arange(len(texts)), chance))
+        rows = np.concatenate([groups[place] for place in chance.permutation(len(groups))])
+        for start in range(0, len(rows) - size, size):
+            yield Batch(taught={texts[row]: taught[texts[row]] for row in rows[start : start + size]})
+
+
+def _neighbourhoods(places, rows, chance):
+    """Halve the rows along their main direction, again and again."""
+    if len(rows) <= _NEIGHBOURS:
+        yield rows
+        return
+    centred = places[rows] - places[rows].mean(0)
+    along = centred @ centred[chance.integers(len(rows))]
+    along = centred @ (np.sign(along) @ centred)
+    for half in np.array_split(rows[along.argsort()], 2):
+        yield from _neighbourhoods(places, half, chance)
