@@ -18,7 +18,7 @@ import samesay
 from samesay.tasks import finders, scan_kernels
 from samesay.tasks.linkage import Graph, average_linkage
 
-NEAREST, CHECKED, NODES = 24, 1_024, 10_000
+NEAREST, CHECKED, NODES = 24, 1_024, 2_000
 
 
 def timed(work):
@@ -50,6 +50,7 @@ def usearch_graph(texts):
 
 def neighbours(texts):
     keys = texts.keys
+    finders.finder_of(texts, np.arange(finders.CELLS_FROM // 4), len(texts)).nearest(keys[:2], 1)  # Compiles.
     scan_kernels.scan(keys, np.arange(99), keys[:2], 1, 1)
     seconds, (true, _) = timed(lambda: finders.finder_of(texts).nearest(keys[:CHECKED], NEAREST))
     flat = faiss.IndexScalarQuantizer(

@@ -1,6 +1,6 @@
-"""Dedupe of many short rows, by `instant` or by semhash with its own default model.
+"""Dedupe of many short rows, by `instant` or by semhash.
 
-python benchmarks/collections/million.py {samesay,unguarded,semhash} [--rows 1000000]
+python benchmarks/collections/million.py {samesay,unguarded,semhash,semhash-on-instant} [--rows 1000000]
 """
 
 import argparse
@@ -29,10 +29,17 @@ def short_rows(count):
     return [text[:LONGEST] for text in random.Random(0).sample(texts, count)]
 
 
-def semhash(texts):
+class Instant:
+    """An encoder for semhash, where its own cannot be downloaded."""
+
+    def encode(self, texts, **options):
+        return samesay.load("instant").encode(texts)
+
+
+def semhash(texts, model=None):
     from semhash import SemHash
 
-    return SemHash.from_records(texts).self_deduplicate().filtered
+    return SemHash.from_records(texts, model=model).self_deduplicate().filtered
 
 
 if __name__ == "__main__":
@@ -40,6 +47,7 @@ if __name__ == "__main__":
         "samesay": lambda texts: samesay.dedupe(texts, "instant").removed,
         "unguarded": lambda texts: samesay.dedupe(texts, "instant", guard=False).removed,
         "semhash": semhash,
+        "semhash-on-instant": lambda texts: semhash(texts, Instant()),
     }
     parser = argparse.ArgumentParser()
     parser.add_argument("system", choices=systems)

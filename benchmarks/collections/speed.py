@@ -38,8 +38,7 @@ def unguarded(texts):
 
 
 def peers(texts):
-    """`paraphrase_mining` is these two steps. semhash reuses the vectors, and is charged for them."""
-    from semhash import SemHash
+    """`paraphrase_mining` is these two steps."""
     from sentence_transformers import util
 
     model = peer()
@@ -47,8 +46,6 @@ def peers(texts):
     encoding, vectors = timed(model.encode, texts, convert_to_tensor=True)
     mining, _ = timed(util.paraphrase_mining_embeddings, vectors)
     print(f"sentence-transformers: {encoding + mining:.1f} s ({mining:.1f} mining), {peak()}")
-    hashing, result = timed(lambda: SemHash.from_embeddings(vectors.numpy(), texts, model).self_deduplicate())
-    print(f"semhash: {encoding + hashing:.1f} s ({hashing:.1f} its own); removed {len(result.filtered):,}")
 
 
 def query(folder):

@@ -33,7 +33,9 @@ def test_search_joins_score_and_relevance_over_the_allowed_entries(batches, quer
     scores = []
     for question, answer, _ in entries:
         score, relevance = model.matrix([query], [question])[0], model.relevance(query, [answer])
-        scores += (score + (1 - score) * (0.7 * relevance**2) if question else relevance).tolist()
+        scores += (
+            score + (1 - score) * (0.3 * relevance + 0.65 * relevance**4) if question else relevance
+        ).tolist()
     expected = [at for at, entry in enumerate(entries) if scores[at] >= least and shop in (None, entry[2])]
     hits = index.search(query, k, threshold=least, where=shop and {"shop": shop})
     assert [(hit.position, hit.score) for hit in hits] == [

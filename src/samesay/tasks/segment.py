@@ -16,13 +16,6 @@ from samesay.tasks.neighbours import best_rows
 from samesay.tasks.records import Lookup, lookup, parsed
 from samesay.tasks.searching import Hit
 
-ANSWER_WEIGHT = 0.7
-"""An answer closes this share of its question's gap to 1, times its relevance squared.
-
-Many answers are somewhat relevant to any query, so taking the higher of the two finds fewer right entries
-than the questions alone. `benchmarks/collections/whole_jobs.py faq` compares them.
-"""
-
 _FEWEST_CANDIDATES = 32
 
 
@@ -135,7 +128,7 @@ class Segment:
         relevance = answered[rows.values] * model.compare_directed(
             as_queries.prepared, self.answers.prepared, askers, self.answers.entries[rows.values]
         )
-        support = np.where(asked[rows.values], ANSWER_WEIGHT * relevance**2, relevance)
+        support = np.where(asked[rows.values], _support(relevance), relevance)
         totals = scores + (1 - scores) * support
         in_answer = (support > scores) | ~asked[rows.values] & answered[rows.values]
         for start, stop in pairwise(rows.offsets.tolist()):
@@ -161,6 +154,15 @@ class Segment:
             answer or None,
             "answer" if in_answer else "text",
         )
+
+
+def _support(relevance: np.ndarray) -> np.ndarray:
+    """The share of its question's gap to 1 that an answer closes.
+
+    Many answers are somewhat relevant to any query, so only a sure one may outweigh another entry's
+    question. `benchmarks/collections/whole_jobs.py faq` sets this beside taking the higher of the two.
+    """
+    return 0.3 * relevance + 0.65 * relevance**4
 
 
 def _is_ready(texts: list[str] | Collection, boilerplate: Boilerplate | None) -> TypeGuard[Collection]:

@@ -9,7 +9,7 @@ from samesay.cli.collections import TextFile, sheet_option, threshold_option
 from samesay.cli.console import note, progress_bar, say_json
 from samesay.cli.distributing import RayAddress, open_cluster
 from samesay.cli.options import FileOptions, Json, ModelOptions, Out, TextColumn, column_option
-from samesay.cli.output import TableOutput
+from samesay.cli.output import TableOutput, beside
 
 if TYPE_CHECKING:
     from samesay.files.table import Table
@@ -51,7 +51,7 @@ def command(
     from samesay.tasks.deduping import choose_threshold, dedupe
     from samesay.tasks.tables import dedupe_report
 
-    output, report = TableOutput(out, [file, against]), report or _beside(out)
+    output, report = TableOutput(out, [file, against]), report or beside(out, "report")
     record = TableOutput(report, [file, against], [out])
     with open_cluster(ray, model) as cluster:
         table, column, texts = files.read_texts(file, text)
@@ -108,11 +108,3 @@ def _with_shards(
         kept = {match.position: keepers[match.kept_position] for match in matches}
         report = report.with_columns({"kept_shard": map(kept.get, range(len(report)))})
     return report
-
-
-def _beside(out: Path | None) -> Path | None:
-    """clean.xlsx has its report in clean.report.xlsx."""
-    if out is None or (out.exists() and not out.is_file()):
-        return None
-    suffix = "".join(out.suffixes[-2 if out.suffix.lower() == ".gz" else -1 :])
-    return out.with_name(f"{out.name.removesuffix(suffix)}.report{suffix}")
