@@ -15,28 +15,18 @@ import numpy as np
 from samesay.encoders.adapter import Adapter
 from samesay.encoders.source import FolderSource
 from samesay.encoders.spec import read_spec
-from samesay.encoders.table import VECTORS, WEIGHTS, TableSpec
 from samesay.encoders.weights import WORD_EMBEDDINGS, Weights
 from samesay.meaning.loading import find_model
 from samesay.storage.arrays import map_arrays, save_arrays
-from samesay.training.tables import write_table
 
 
 def averaged(trained, start, kept, scratch):
     if not isinstance(trained.spec.source, FolderSource):
         return replace(trained, adapter=_averaged_updates(trained.adapter.arrays, start.adapter.arrays, kept))
     ours, theirs = Weights(trained.spec.weights), Weights(start.spec.weights)
-
-    def mean(name):
-        return kept * ours[name] + (1 - kept) * theirs[name]
-
-    if isinstance(trained.spec, TableSpec):
-        return replace(
-            trained, spec=write_table(scratch, trained.spec.tokenizer, mean(VECTORS), ours[WEIGHTS])
-        )
     # New pieces began as guesses, so the embeddings stay as they were trained.
     arrays = {
-        name: ours[name] if name == WORD_EMBEDDINGS else mean(name)
+        name: ours[name] if name == WORD_EMBEDDINGS else kept * ours[name] + (1 - kept) * theirs[name]
         for name in map_arrays(trained.spec.weights)
     }
     shutil.copytree(trained.spec.weights.parent, scratch, dirs_exist_ok=True)

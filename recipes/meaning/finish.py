@@ -24,9 +24,9 @@ from samesay.training.alpha import best_alpha, components_of
 BLENDS = {
     "instant": (0.4, 0.47, 0, 0, 0.13),
     "fast": (0.45, 0.45, 0, 0, 0.1),
-    "accurate": (0.5, 0.4, 0, 0, 0.1),
+    "accurate": (0.55, 0.35, 0, 0, 0.1),
 }
-COMPANIONS = {"fast": ("instant", 0.3), "accurate": ("fast", 0.4)}
+COMPANIONS = {"fast": ("instant", 0.3), "accurate": ("fast", 0.45)}
 
 
 def packed(model, folder):

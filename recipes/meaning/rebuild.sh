@@ -14,6 +14,7 @@ python rarity.py
 once accurate-1 train.py accurate-1 "$work"
 once accurate-2 train.py accurate-2 "$work"
 once accurate-3 train.py accurate-3 "$work"
+once accurate-3-averaged averaging.py "$work/accurate-3" "$work/rated" 0.75
 python teachers.py rated general "$work"
 python teachers.py accurate-2 everyday "$work"
 python teachers.py granite everyday "$work"
@@ -29,4 +30,4 @@ once fast-3 train.py fast-3 "$work"
 
 python finish.py instant "$work/instant-1"
 python finish.py fast "$work/fast-3"
-python finish.py accurate "$work/accurate-3"
+python finish.py accurate "$work/accurate-3-averaged"

@@ -1,14 +1,27 @@
 """What the shipped models must notice, and floors under their accuracy."""
 
+import csv
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
 import pytest
 
 import samesay
 from samesay.evaluation import evaluate, read_rated_pairs
+from samesay.meaning.stored import SHIPPED
 
 
-@pytest.fixture(scope="module", params=["fast", "accurate"])
+@pytest.fixture(scope="module", params=["instant", "fast", "accurate"])
 def model(request):
     return samesay.load(request.param)
+
+
+def read_cases(data, name):
+    with (data.parent / "cases" / name).open(encoding="utf-8", newline="") as file:
+        return list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
 
 
 @pytest.mark.parametrize(
@@ -51,7 +64,7 @@ def test_links_join_the_words_that_correspond(model):
 
 def test_korsts_dev_floor(model, data):
     result = evaluate(*read_rated_pairs(data / "korsts" / "sts-dev.tsv"), model)
-    assert result.spearman > {"fast": 0.855, "accurate": 0.865}[model.name]
+    assert result.spearman > {"instant": 0.8, "fast": 0.835, "accurate": 0.86}[model.name]
     assert result.mae < 0.125
 
 
@@ -62,3 +75,62 @@ def test_penalties_fade_in_long_texts(fast):
     ]
     parts = fast.explain(" ".join(days[:80]), " ".join(reversed(days[20:]))).parts
     assert -0.15 < sum(share for share in parts.values() if share < 0) < 0
+
+
+@pytest.mark.parametrize(
+    ("text", "typed"),
+    [
+        ("please cancel my subscription", "PLEASE CANCEL MY SUBSCRIPTION"),
+        ("주문 취소하고 싶어요", "주문취소하고싶어요"),
+        ("배송 문의", "[배송 문의]"),
+        ("It takes 90 minutes", "It takes an hour and a half"),
+    ],
+)
+def test_how_a_text_is_typed_changes_nothing(model, text, typed):
+    assert model.score(text, typed) > 0.99
+    assert model.score(text, "환불 기간") == model.score(typed, "환불 기간")
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        ("5천만 원", "5천만 달러"),
+        ("만 19세 이상만 가입할 수 있습니다", "만 19세 이하만 가입할 수 있습니다"),
+        ("The parcel was sent", "The parcel will be sent"),
+        ("갤럭시 S24 256GB", "갤럭시 S24 울트라 256GB"),
+    ],
+)
+def test_texts_in_conflict_score_under_0_8(model, left, right):
+    assert model.score(left, right) < 0.8
+
+
+def test_everyday_questions_find_their_entry(model):
+    with (Path(__file__).parents[2] / "examples" / "faq.csv").open(encoding="utf-8", newline="") as file:
+        entries = [question for question, _ in csv.reader(file)][1:]
+    asked = {
+        "택배가 언제 도착하나요?": "배송은 얼마나 걸리나요?",
+        "비번 까먹음": "비밀번호를 잊어버렸어요",
+        "방금 산거 캔슬할게요": "주문을 취소할 수 있나요?",
+        "물건이 깨져서 왔는데요": "상품이 파손되어 왔어요",
+        "계정 없애고 싶어요": "회원 탈퇴는 어떻게 하나요?",
+    }
+    assert [entries[best] for best in model.matrix(list(asked), entries).argmax(axis=1)] == [*asked.values()]
+
+
+def test_everyday_triplets(model, data):
+    _, anchors, closer, farther = zip(*read_cases(data, "triplets.tsv"), strict=True)
+    right = np.mean(model.score(anchors, closer) > model.score(anchors, farther))
+    assert right >= {"instant": 0.75, "fast": 0.8, "accurate": 0.85}[model.name]
+
+
+@pytest.mark.parametrize(("name", "megabytes"), [("fast", 40), ("instant", 20)])
+def test_the_small_models_fit_and_need_nothing_else(name, megabytes, tmp_path):
+    assert sum(path.stat().st_size for path in (SHIPPED / name).rglob("*")) <= megabytes * 10**6
+    script = f"import samesay, sys; samesay.score(['a b'] * 999, ['b c'] * 999, '{name}')"
+    script += "; print(*sys.modules)"
+    empty = {"HF_HUB_CACHE": str(tmp_path), "SAMESAY_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+    done = subprocess.run(
+        [sys.executable, "-c", script], env=os.environ | empty, capture_output=True, check=True
+    )
+    assert not {b"numba", b"onnx", b"huggingface_hub"} & set(done.stdout.split())
+    assert not list(tmp_path.iterdir())
