@@ -1,10 +1,9 @@
 """All that the server has to offer. It is fixed at start-up: a request can only pick from it by name."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 
 from samesay.blend import Blend
-from samesay.errors import InputError, ModelError
+from samesay.errors import InputError
 from samesay.measure import Measure
 from samesay.models import NAMES, load
 from samesay.server.indexes import ServedIndex
@@ -32,7 +31,7 @@ class Service:
         }
 
     def warm_up(self) -> None:
-        """Load the compiled kernels now, rather than during someone's request."""
+        """Load tables and any compiled kernels now, rather than during someone's request."""
         for model in self.models.values():
             # Long enough that no measure does without its kernels, as one may for a small job.
             model.measure.explain("Is it warm yet? " * 30, "이제 준비됐나요? " * 30)
@@ -67,9 +66,8 @@ def with_companions(measures: Sequence[Measure], threads: int | None = None) -> 
     named = {measure.name: measure for measure in found}
     for name in ("instant", "structure"):
         if name not in named:
-            with suppress(ModelError):
-                named[name] = load(name, threads=threads)
-                found.append(named[name])
+            named[name] = load(name, threads=threads)
+            found.append(named[name])
     if "blend" not in named and "fast" in named:
         found.append(Blend(named["fast"], named["structure"]))
     return found
