@@ -89,12 +89,13 @@ def main(names):
     print_header("NMI with purpose / topic (clusters)", *headings())
     for name, model in models.items():
         print_clusters(name, model)
+        print_clusters(f"{name}, by its threshold", model, threshold=model.thresholds.cluster)
 
 
 def thresholds(name="structure"):
     model = remembering(samesay.load(name))
     print_header("Threshold", *headings())
-    for threshold in np.arange(0.15, 0.6, 0.05):
+    for threshold in np.arange(0.09, 0.4, 0.03):
         print_clusters(f"{threshold:.2f}", model, dev=True, threshold=threshold)
 
 
