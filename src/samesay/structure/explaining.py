@@ -116,7 +116,7 @@ def _whole_words(text: str, places: list[Range]) -> list[Range]:
 
 def _frame(text: str, places: list[Range], shared: set[int], closed: np.ndarray) -> str:
     """The text with a gap for all but the closed words, particles and endings that the other text shares."""
-    pieces, done = [], 0
+    pieces, done = list[str](), 0
     for word, (start, stop) in enumerate(places):
         written = text[start:stop]
         kept = "" if word not in shared else written if closed[word] else _ending(written)

@@ -46,7 +46,7 @@ def _compiled() -> Callable[..., None]:
 
     for function in breakpoints.PARTS:
         register_jitable(_nrt=False)(function)
-    return kernel(breakpoints.divide)  # type: ignore[no-any-return]
+    return kernel(breakpoints.divide)
 
 
 def _divide_for(cells: int) -> Callable[..., None]:

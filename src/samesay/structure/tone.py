@@ -31,7 +31,7 @@ def mood_odds() -> np.ndarray:
 
 @cache
 def moods_digest() -> int:
-    return crc32(mood_odds())
+    return crc32(mood_odds().data)
 
 
 def place_odds(table: np.ndarray, cues: Cues, stream: np.ndarray) -> np.ndarray:

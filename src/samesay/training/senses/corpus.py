@@ -101,7 +101,7 @@ def _choose_vocabulary(
         else:
             chains[tuple(shapes(word))] += 1
 
-    members, wider = Counter[str](), {}
+    members, wider = Counter[str](), dict[str, str]()
     for chain, count in chains.items():
         for shape in chain:
             members[shape] += count

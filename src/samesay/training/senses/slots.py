@@ -74,7 +74,7 @@ class Neighbours:
             own = runs.take(entries)
             rows = np.arange(len(entries)).repeat(own.lengths)
             cells = rows * self._width + self.kinds[side.neighbours[own.values]]
-            table.flat = np.bincount(cells, side.counts[own.values], table.size)
+            table[:] = np.bincount(cells, side.counts[own.values], table.size).reshape(table.shape)
         return counts if self.directional else counts + counts[::-1]
 
     def shares(self, entries: np.ndarray) -> np.ndarray:
