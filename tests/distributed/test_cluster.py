@@ -169,8 +169,9 @@ def test_the_index_is_the_same(cluster, alone, posts, tmp_path):
 
 
 def test_the_same_rows_are_kept_and_removed(cluster, alone, posts, tmp_path):
-    expected = json.loads(alone("dedupe", "whole.csv", "--out", "expected.csv", "--json", *STRUCTURE).out)
-    done = cluster("dedupe", "posts", "--out", "found.csv", "--json", *STRUCTURE, "--ray", "ADDRESS")
+    options = ("--json", *STRUCTURE, "--threshold", "0.8", "--no-guard")
+    expected = json.loads(alone("dedupe", "whole.csv", "--out", "expected.csv", *options).out)
+    done = cluster("dedupe", "posts", "--out", "found.csv", *options, "--ray", "ADDRESS")
     assert done.returncode == 0, done.stderr
     assert {removed["score"] < 1 for removed in expected["removed"]} == {True, False}
     assert json.loads(done.stdout) == expected | {"out": "found.csv", "report": "found.report.csv"}

@@ -94,7 +94,7 @@ def test_refusals(command, message, alone, rows, write_csv, tmp_path):
 def test_the_report_names_the_shards(alone, write_csv, tmp_path):
     write_csv(tmp_path / "in" / "a.csv", [["text"], ["Where is my parcel?"], ["The gate is open"]])
     write_csv(tmp_path / "in" / "b.csv", [["text"], ["The gate is open"]])
-    alone("dedupe", "in", "--out", "out.csv", *STRUCTURE)
+    alone("dedupe", "in", "--out", "out.csv", "--model", "instant")
     found = pl.read_csv("out.report.csv").select("shard", "row", "kept_shard", "kept_row").rows()
     assert found == [("in/a.csv", 2, None, None), ("in/a.csv", 3, None, None), ("in/b.csv", 2, "in/a.csv", 3)]
 

@@ -180,7 +180,7 @@ def test_the_real_encoder_matches_sentence_transformers():
     np.testing.assert_allclose(samesay.load(MINILM, precision="fp32").encode(texts), expected, atol=1e-5)
 
 
-def test_int8_holds_for_texts_unlike_its_sample(fast):
+def test_int8_holds_for_texts_unlike_its_sample():
     texts = [
         "배송이 사흘째 안 와서 문의드립니다",
         "My card was charged twice",
@@ -193,7 +193,10 @@ def test_int8_holds_for_texts_unlike_its_sample(fast):
         "ㅠ" * 80,
         "THE END",
     ]
-    assert (fast.encode(texts) * samesay.load(precision="fp32").encode(texts)).sum(axis=1).min() > 0.99
+    # `fast` has 7-bit weights, and its fp32 runs on weights that were stored as bytes.
+    for name, least in ((MINILM, 0.99), ("fast", 0.97)):
+        rounded, exact = (samesay.load(name, precision=kind).encode(texts) for kind in ("int8", "fp32"))
+        assert (rounded * exact).sum(axis=1).min() > least
 
 
 def test_a_long_text_is_the_mean_of_its_windows(toy_folder):

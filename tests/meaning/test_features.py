@@ -53,8 +53,9 @@ def test_best_matches_are_the_maxima_of_the_cosine_matrix(lengths, seed):
         (
             "Tom paid Anna",
             "Anna paid Tom",
-            {"pivots": 1 / 2, "crossed_names": 2 / 3, "traded": 1 / 2, "passive": 0},
+            {"pivots": 1 / 2, "traded": 1 / 2, "passive": 0},
         ),
+        ("10 beat 20", "20 beat 10", {"crossed_names": 2 / 3}),
         ("Tom and Anna met", "Anna and Tom met", {"pivots": 0, "loose_pivots": 1 / 2, "crossed": 3 / 4}),
         ("today we rest", "we rest today", {"pivots": 0, "jumps": 1 / 2, "traded": 0}),
         (

@@ -179,7 +179,10 @@ def test_checksums_find_any_damage(tmp_path, kind, damages):
 @pytest.mark.parametrize("damages", [cut_or_swapped, flipped, wrong_fields, wrong_arrays])
 @pytest.mark.parametrize("kind", KINDS)
 def test_folders_without_checksums(tmp_path, kind, damages):
-    save(kind, tmp_path)
+    if kind == "structure":  # Only its first format was ever saved without them.
+        shutil.copytree(RELEASED[kind], tmp_path, dirs_exist_ok=True)
+    else:
+        save(kind, tmp_path)
     as_released(tmp_path)
     after = as_released if damages is wrong_arrays else lambda folder: None
     # A weight with a flipped bit is just another weight, except where a digest was kept.
