@@ -136,3 +136,17 @@ def test_the_small_models_fit_and_need_nothing_else(name, megabytes, tmp_path):
     )
     assert not {b"numba", b"onnx", b"huggingface_hub"} & set(done.stdout.split())
     assert not list(tmp_path.iterdir())
+
+
+def test_korean_without_spaces_is_linked_word_by_word(fast):
+    explanation = fast.explain("주문취소하고싶어요", "주문 취소하고 싶어요")
+    assert [link.left.text for link in explanation.links] == ["주문", "취소하고", "싶어요"]
+    assert not explanation.unmatched
+
+
+def test_amounts_are_linked_only_if_they_are_equal(fast):
+    changed, same = (
+        fast.explain("It takes an hour and a half", f"It takes 90 {unit}") for unit in ("days", "minutes")
+    )
+    assert [link.right.text for link in changed.links] == ["It", "takes"]
+    assert not same.unmatched

@@ -1,14 +1,16 @@
 """From the alignment of pieces to links between whole words."""
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise, product
 
 import numpy as np
 
 from samesay.encoders.pooling import unit
-from samesay.language.numbers import find_numbers
+from samesay.language.amounts import find_amounts
 from samesay.language.reading import find_negations
+from samesay.language.spacing import respace
 from samesay.meaning.alignment import align
 from samesay.meaning.features import anchor_words, words_of
 from samesay.measure import Match
@@ -21,6 +23,7 @@ Spans = list[tuple[int, int]]
 _LEAST_FOR_LINK = 0.5
 # The cosine at which a word joins its neighbour's link ("환불 받고", "환불받고"), or links to a symbol.
 _LEAST_TO_JOIN = 0.8
+_RUN_TOGETHER = re.compile("[가-힣]{7,}")
 
 
 def link_words(
@@ -84,19 +87,28 @@ def _words_of_pieces(text: str, spans: Spans) -> tuple[Spans, np.ndarray]:
     inside = {place for start, end in spans for place in range(start + 1, end)}
     read = inside | {start for start, _ in spans}
     words: Spans = []
-    for start, end in word_spans(text):
+    for start, end in _spaced_words(text):
         if not spans or not read.isdisjoint(range(start, end)):
             words.append((words.pop()[0] if words and start in inside else start, end))
     owners = np.searchsorted([end for _, end in words], [start for start, _ in spans], side="right")
     return words, np.minimum(owners, len(words) - 1)
 
 
+def _spaced_words(text: str) -> Iterator[tuple[int, int]]:
+    """Korean that was typed without spaces is cut into its words."""
+    for start, end in word_spans(text):
+        if _RUN_TOGETHER.fullmatch(text, start, end):
+            yield from pairwise(accumulate(map(len, respace([text[start:end]])[0].split()), initial=start))
+        else:
+            yield start, end
+
+
 def _telling_words(text: str, other: str, words: Spans) -> set[int]:
-    """The words with a negation or number that `other` lacks. Their vectors match well, but they do not."""
-    negations, other_values = find_negations(text), {number.value for number in find_numbers(other)}
-    spans = [
-        (start, end) for start, end, value in find_numbers(text) if other_values and value not in other_values
-    ]
+    """The words with a negation or amount that `other` lacks. Their vectors match well, but they do not."""
+    negations = find_negations(text)
+    theirs = {(amount.value, amount.unit) for amount in find_amounts(other.lower())}
+    ours = find_amounts(text.lower()) if theirs else ()
+    spans = [(amount.start, amount.end) for amount in ours if (amount.value, amount.unit) not in theirs]
     if len(negations) > len(find_negations(other)):
         spans += negations
     places = {place for span in spans for place in range(*span)}
