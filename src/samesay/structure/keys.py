@@ -37,7 +37,7 @@ def _keys(prepared: Prepared, senses: np.ndarray, settings: Settings) -> np.ndar
 
     signed = np.sqrt(weights) * (weights - 1) * (1 - 2.0 * (words.forms >> 31))
     cells = texts * _WORD_BUCKETS + words.forms % _WORD_BUCKETS
-    parts = (
+    parts: tuple[np.ndarray, ...] = (
         np.hstack(list(places)),
         np.bincount(cells, signed, len(runs) * _WORD_BUCKETS).reshape(len(runs), _WORD_BUCKETS),
         _circle(np.log1p(lengths)[:, None] * _LENGTH_WAVES, 1.0),
