@@ -35,7 +35,7 @@ TOLERANCE = 0.03
 PARSED_PAGES = {"docs/server.md", "docs/ray.md", "docs/gpu.md", "docs/install.md"}
 # So is a command that needs one of them, the public data sets or a large download.
 PARSED_COMMANDS = re.compile(r"^serve\b|--ray\b|\bcuda\b|\.\./shared/data|\bcross-encoder\b")
-OTHER_PROGRAMS = {"pip", "pytest", "python"}
+OTHER_PROGRAMS = {"bash", "pip", "pytest", "python"}
 
 
 @cache
