@@ -19,7 +19,3 @@ def compiler(**options: Any) -> Callable[[Callable[..., Any]], Any]:
 
 
 kernel = compiler()
-
-# For the parts of an inner loop, where a call, and counting references to its arrays, would cost more than
-# the work. Such a function cannot make or return an array.
-inlined = compiler(forceinline=True, _nrt=False)
