@@ -31,13 +31,8 @@ class Hybrid(Measure):
         thresholds: Thresholds,
         prompts: Mapping[str, str],
     ) -> None:
-        self.name, self.reader, self.head, self.options, self.thresholds = (
-            name,
-            reader,
-            head,
-            options,
-            thresholds,
-        )
+        self.name, self.reader, self.head = name, reader, head
+        self.options, self.thresholds = options, thresholds
         self._prompts, self.asymmetric, encoder = prompts, bool(prompts), reader.encoder
         self.threads, self.pooling, self.precision = encoder.threads, encoder.pooling, encoder.precision
         self.identity = sha256(f"{reader.identity} {json.dumps(head.to_json())}".encode()).hexdigest()[:16]
@@ -68,8 +63,7 @@ class Hybrid(Measure):
 
     def tokenize(self, text: str) -> list[tuple[int, int, int]]:
         normal, sources = normalise(check_text(text)), source_spans(text)
-        ids = self.reader.encoder.splitter.split(self.reader.as_read([normal])).ids.values.tolist()
-        spans = zip(ids, self._spans(normal), strict=True)
+        spans = zip(*self._pieces(normal), strict=True)
         return [(number, sources[start][0], sources[end - 1][1]) for number, (start, end) in spans]
 
     def keys(self, prepared: Prepared) -> np.ndarray:
@@ -116,19 +110,20 @@ class Hybrid(Measure):
 
     def _explain(self, left: str, right: str, prepared: Prepared) -> Evidence:
         parts = self.head.parts(self.features(prepared, prepared, np.array([0]), np.array([1])))
-        return Evidence(parts, *link_words([left, right], [self._spans(left), self._spans(right)], prepared))
+        spans = [self._pieces(text)[1] for text in (left, right)]
+        return Evidence(parts, *link_words([left, right], spans, prepared))
 
-    def _spans(self, text: str) -> list[tuple[int, int]]:
-        """Where in a normalised text each of its pieces comes from."""
+    def _pieces(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
+        """The id of each piece of a normalised text, and where in it the piece comes from."""
         read, origins = (
             traced(text) if self.reader.folds else (text, [(at, at + 1) for at in range(len(text))])
         )
-        spans = []
-        for start, end in self.reader.encoder.splitter.split([read]).spans(0):
+        split, spans = self.reader.encoder.splitter.split([read]), []
+        for start, end in split.spans(0):
             # A piece may begin with the space before its word, or be nothing else.
             start = min(start + read.startswith(" ", start), len(read) - 1)
             spans.append((origins[start][0], origins[max(end - 1, start)][1]))
-        return spans
+        return split.ids.values.tolist(), spans
 
 
 def _chunks(texts: Sequence[str]) -> list[Sequence[str]]:
