@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "recipes" / "meaning"))
-from calibrating import fitted_head, head_pairs
+from calibrating import fitted_head, head_examples
 from corpora import korsts, paws
 
 import samesay
@@ -27,13 +27,13 @@ LEFT_OUT = {
 
 def main():
     model = samesay.load("fast")
-    train, rated, english, korean = (
-        Examples.of(model, pairs)
-        for pairs in (head_pairs(), korsts("test"), paws("en", "dev"), paws("ko", "dev"))
+    train = head_examples(model)
+    rated, english, korean = (
+        Examples.of(model, pairs) for pairs in (korsts("test"), paws("en", "dev"), paws("ko", "dev"))
     )
     for label, names in LEFT_OUT.items():
         kept = ~np.isin(FEATURES, names)
-        head = fitted_head(replace(train, features=train.features * kept), model.head.blend)
+        head = fitted_head(replace(train, features=train.features * kept), model.head.blend[0])
         figures = (
             f"{name} {metric(head.score(dev.features * kept), dev.ratings):.4f}"
             for name, metric, dev in (

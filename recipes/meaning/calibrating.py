@@ -14,35 +14,42 @@ import numpy as np
 from contrasts import contrasts
 from corpora import is_korean
 from mistyping import with_typo
-from written import entries
+from written import entries, rated_pairs
 
 from samesay.meaning.features import directed_features
-from samesay.meaning.head import Head
+from samesay.meaning.head import Head, in_every_register
 from samesay.training.examples import Pair
 from samesay.training.heads import Examples, improve_head, recalibrate
 
 L2, STEPS, CEILING = 0.05, 12, 0.79
+# Stiff, since the further the two calibrations part, the more a text in the wrong register is misjudged.
+RECALIBRATION_L2 = 10
 SAME, SIBLING, TWIN, UNRELATED = 0.88, 0.35, 0.45, 0.02
 # PAWS has yes/no labels. Its non-paraphrases still share nearly all their content, so they rate well above 0.
-PAWS = {"en": {"no": 0.5, "weight": 0.08}, "ko": {"no": 0.45, "weight": 0.3}}
+PAWS_YES, PAWS_NO, PAWS_PAIRS, PAWS_DRAWS = 0.95, 0.5, 1000, 4000
+RATINGS = {"written": 0.2, "PAWS": 0.05, "twin": 0.3, "contrast": 0.2, "rewording": 0.6, "sibling": 0.3}
+"""The weight of each kind of pair, where one that people rated has 1."""
+
+PREFERENCES = {"en": 0.007, "ko": 0.012}
+"""The weight of a paraphrase in PAWS outscoring a non-paraphrase."""
+
 RIGHT_ANSWER, ANY_PASSAGE = 0.7, 0.1
 
 
 def reworded_pairs():
-    chance, pairs = random.Random(0), [Pair(text, same, SAME, 0.6) for text, same, _ in jobs.twins("dev")]
+    chance = random.Random(0)
+    pairs = [Pair(text, same, SAME, RATINGS["twin"]) for text, same, _ in jobs.twins("dev")]
     for _, members in groupby(entries("intents", "dev"), lambda entry: entry.family):
         family = [
             [text for text in entry.wordings if is_korean(text) == is_korean(entry.wordings[0])]
             for entry in members
         ]
         for first, *others in family:
-            pairs += [Pair(first, other, SAME, 0.6) for other in others]
-            pairs.append(Pair(first, with_typo(first, chance), 0.97, 0.3))
+            pairs += [Pair(first, other, SAME, RATINGS["rewording"]) for other in others]
+            pairs.append(Pair(first, with_typo(first, chance), 0.97, RATINGS["rewording"] / 2))
         for ours, theirs in combinations(family, 2):
-            pairs += [
-                Pair(ours[0], theirs[0], SIBLING, 0.3),
-                Pair(ours[0], chance.choice(theirs), SIBLING, 0.3),
-            ]
+            others = theirs[0], chance.choice(theirs)
+            pairs += [Pair(ours[0], other, SIBLING, RATINGS["sibling"]) for other in others]
     every = entries("intents", "dev")
     for ours, theirs in (chance.sample(every, 2) for _ in range(600)):
         if ours.field != theirs.field:
@@ -50,18 +57,31 @@ def reworded_pairs():
     return pairs
 
 
-def head_pairs():
+def _rated_pairs():
     pairs = corpora.korsts("dev") + corpora.stsb("dev") + corpora.across("dev")[::5] + corpora.klue("dev")
-    for language, setting in PAWS.items():
-        pairs += [
-            Pair(pair.left, pair.right, 0.95 if pair.rating else setting["no"], setting["weight"])
-            for pair in corpora.paws(language, "train")[:1000]
-        ]
-    pairs += [Pair(text, twin, TWIN, 0.2) for text, _, twin in jobs.twins("dev")]
-    made = [
-        replace(pair, weight=0.2) for group in contrasts("dev", 400, seed=99, fresh=True) for pair in group
-    ]
-    return pairs + made
+    for kind, groups in ("written", rated_pairs("dev")), ("contrast", contrasts("dev", 400, 99, fresh=True)):
+        pairs += [replace(pair, weight=RATINGS[kind]) for group in groups for pair in group]
+    return pairs + [Pair(text, twin, TWIN, RATINGS["twin"]) for text, _, twin in jobs.twins("dev")]
+
+
+def _preferences():
+    """A pair, one that should score lower, and how much that matters."""
+    chance = random.Random(0)
+    for language, weight in PREFERENCES.items():
+        pairs = corpora.paws(language, "train")[:PAWS_PAIRS]
+        yes, no = (
+            [Pair(*pair.texts, rating, RATINGS["PAWS"]) for pair in pairs if pair.rating == label]
+            for label, rating in ((1, PAWS_YES), (0, PAWS_NO))
+        )
+        yield from ((chance.choice(yes), chance.choice(no), weight) for _ in range(PAWS_DRAWS))
+
+
+def head_examples(model):
+    better, worse, weights = zip(*_preferences(), strict=True)
+    pairs = list(dict.fromkeys([*_rated_pairs(), *better, *worse]))
+    places = {pair: place for place, pair in enumerate(pairs)}
+    preferred = np.array([[places[pair] for pair in side] for side in (better, worse)]).T
+    return replace(Examples.of(model, pairs), preferred=preferred, preference_weights=np.array(weights))
 
 
 def directed_weights(model):
@@ -96,19 +116,21 @@ def directed_weights(model):
 
 
 def fitted_head(examples, blend):
-    """The blend is chosen on all the jobs: fitted to ratings alone, it would drop the lexical term."""
-    start = replace(Head.plain(0.5), blend=np.array(blend), ceiling=np.array(CEILING))
-    *_, head = islice(improve_head(start, examples, L2, keep_blend=True), STEPS)
+    """The everyday blend is chosen on the FAQs: fitted to ratings alone, it would drop the lexical term."""
+    start = replace(Head.plain(0.5), blend=in_every_register(blend), ceiling=np.array(CEILING))
+    *_, head = islice(improve_head(start, examples, L2, kept_blends=["everyday"]), STEPS)
     return head
 
 
 def finished_head(model, blend):
-    """Rewordings that share no word join only for the calibration, which keeps the order of all pairs.
+    """Written rewordings join only for the calibration, which keeps the order of pairs.
 
-    Their blend is lower than that of rated pairs as alike, and the penalties would learn to make up for it.
+    They share fewer words than real ones do, and the penalties would learn to punish shared words.
     """
-    rated = head_pairs()
-    examples = Examples.of(model, rated + reworded_pairs())
-    head = fitted_head(Examples(*(values[: len(rated)] for values in vars(examples).values())), blend)
-    *_, head = islice(recalibrate(head, examples, 0.3), STEPS)
+    rated, reworded = head_examples(model), Examples.of(model, reworded_pairs())
+    both = (
+        np.concatenate([vars(rated)[name], vars(reworded)[name]])
+        for name in ("features", "ratings", "weights")
+    )
+    *_, head = islice(recalibrate(fitted_head(rated, blend), Examples(*both), RECALIBRATION_L2), STEPS)
     return replace(head, directed=directed_weights(model))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from calibrating import finished_head
 from corpora import korsts
+from registers import prose_probe
 
 from samesay.encoders.arithmetic import Arithmetic
 from samesay.encoders.graph import build_graph
@@ -20,13 +21,13 @@ from samesay.meaning.stored import CALIBRATED, SHIPPED, SHIPPED_NAMES, MeaningMo
 from samesay.storage.arrays import map_arrays, save_arrays
 from samesay.training.alpha import best_alpha, components_of
 
-# The weights of sentence, alignment, coverage, shared words and the lexical term.
+# For everyday text, the weights of `BLENDED`.
 BLENDS = {
-    "instant": (0.4, 0.47, 0, 0, 0.13),
-    "fast": (0.45, 0.45, 0, 0, 0.1),
-    "accurate": (0.55, 0.35, 0, 0, 0.1),
+    "instant": (0.42, 0.46, 0, 0, 0.12, 0),
+    "fast": (0.55, 0.27, 0, 0, 0.08, 0.1),
+    "accurate": (0.55, 0.27, 0, 0, 0.08, 0.1),
 }
-COMPANIONS = {"fast": ("instant", 0.3), "accurate": ("fast", 0.45)}
+COMPANION, COMPANION_SHARES = "instant", {"fast": 0.4, "accurate": 0.4}
 
 
 def packed(model, folder):
@@ -63,11 +64,11 @@ def main():
         model = packed(model, arguments.trained.with_name("fast-packed"))
     if name != "instant":
         model = replace(model, paper_alpha=paper_alpha(model))
-    companion, share = COMPANIONS.get(name, (None, 0.0))
-    if companion:
-        model = replace(model, companion=MeaningModel.open(arguments.into / companion), companion_share=share)
-    head = finished_head(start_model(name, model), BLENDS[name])
-    replace(model, head=head).save(arguments.into / name, companion if arguments.into == SHIPPED else None)
+    model = replace(model, prose_probe=prose_probe(start_model(name, model)))
+    if share := COMPANION_SHARES.get(name):
+        model = replace(model, companion=MeaningModel.open(arguments.into / COMPANION), companion_share=share)
+    model = replace(model, head=finished_head(start_model(name, model), BLENDS[name]))
+    model.save(arguments.into / name, COMPANION if share and arguments.into == SHIPPED else None)
     (arguments.into / name / ".lock").unlink()
 
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from corpora import split_of
 
+from samesay.training.examples import Pair
+
 FOLDER = Path(__file__).with_name("written")
 # Fields of intents that no model trains on.
 _HELD_OUT = {
@@ -30,7 +32,7 @@ class Entry:
 
 @cache
 def entries(kind, split):
-    """`intents`, `statements` or `glossary`. Whole fields go to dev and test."""
+    """`intents`, `statements`, `glossary` or `rated`. Whole fields go to dev and test."""
     found, field, family = [], "", 0
     for line in lzma.decompress((FOLDER / f"{kind}.txt.xz").read_bytes()).decode().splitlines():
         if line.startswith("# field:"):
@@ -43,6 +45,12 @@ def entries(kind, split):
     return found
 
 
+def rated_pairs(split):
+    """Each pair in Korean, and in English."""
+    rows = (entry.wordings for entry in entries("rated", split))
+    return [(Pair(*row[3:], float(row[0]) / 5), Pair(*row[1:3], float(row[0]) / 5)) for row in rows]
+
+
 def training_texts():
     every = (entry for kind in ("intents", "statements", "glossary") for entry in entries(kind, "train"))
     return [text for entry in every for text in entry.wordings + entry.others]
@@ -51,6 +59,8 @@ def training_texts():
 def _split(kind, field):
     if kind == "statements":
         return split_of(field, dev=0.06, test=0.08)
+    if kind == "rated":
+        return split_of(field, dev=0.12, test=0)
     held = (split for split, fields in _HELD_OUT.items() if kind == "intents" and field in fields.split())
     return next(held, "train")
 

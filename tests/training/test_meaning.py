@@ -52,7 +52,7 @@ def test_the_engine_runs_what_was_trained(toy_folder, tmp_path, monkeypatch, set
     with torch.no_grad():
         for parameter in learner.trained().values():
             parameter += 0.05 * torch.randn_like(parameter)
-    head = replace(start.head, blend=np.array([0.45, 0.45, 0, 0, 0.1]))
+    head = replace(start.head, blend=np.array([[0.45, 0.45, 0, 0, 0.1, 0]] * 2))
     model = start_model("toy", MeaningModel(*learner.export(tmp_path), head), precision="fp32")
     scores = model.score([pair.left for pair in pairs], [pair.right for pair in pairs])
     np.testing.assert_allclose(scores, learner.predict(pairs).clip(0), atol=0.005)

@@ -38,6 +38,8 @@ FEATURES = (
     "added",  # How far the two directions of the alignment differ: one text says more.
     "addition",  # 1 if one text is the other with a word or two that narrow it.
     "strength",  # Of every penalty: 1 for sentences that are alike, less for long or unlike texts.
+    "own_sentence",  # The cosine of the sentence vectors without the companion's part.
+    "prose",  # How surely both texts are prose, rather than questions, requests, titles or chat.
 )
 COLUMN = {name: place for place, name in enumerate(FEATURES)}
 PENALTIES = {
@@ -57,6 +59,8 @@ _MOST_PIECES_OF_SENTENCES = 256
 _FLOOR_RAMP = 0.1
 # Texts that share fewer words than this are rewordings, whose grammar is not compared: only their amounts.
 _MOST_UNSHARED, _LEAST_LEXICAL = 6, 0.7
+# A question in other words is bound to leave some unmatched, so outside prose only near-twins pay for that.
+_SHARED_BY_TWINS = (0.5, 0.7)
 _PIECES_PER_TASK, _MOST_PAIRS_PER_TASK = 65_536, 4096
 
 
@@ -125,7 +129,8 @@ def _tabulate(
 
     def fill(pairs: np.ndarray) -> None:
         for name, values in measure(rows[pairs], columns[pairs]).items():
-            features[names.index(name), pairs] = values
+            if name in names:
+                features[names.index(name), pairs] = values
 
     list(map_threads(fill, tasks if len(filled) else [], threads))
     return features.T
@@ -134,9 +139,17 @@ def _tabulate(
 def _whole_texts(
     left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
 ) -> dict[str, np.ndarray]:
-    names = ("sentence", "lexical")
+    found = {
+        name: cosines(left.fixed[name].take(rows, 0), right.fixed[name].take(columns, 0))
+        for name in ("sentence", "companion", "lexical")
+    }
+    ours, theirs = left.fixed["companion_share"][rows], right.fixed["companion_share"][columns]
+    own = found["sentence"]
     return {
-        name: cosines(left.fixed[name].take(rows, 0), right.fixed[name].take(columns, 0)) for name in names
+        "sentence": own * np.sqrt((1 - ours) * (1 - theirs)) + found["companion"] * np.sqrt(ours * theirs),
+        "own_sentence": own,
+        "lexical": found["lexical"],
+        "prose": np.minimum(left.fixed["prose"][rows], right.fixed["prose"][columns]),
     }
 
 
@@ -161,8 +174,11 @@ def _matching(
     shared, words = ours.total(here[same]), our_words.counts + their_words.counts
     alike = cosines(our_pieces.values[ours.rows[here[same]]], their_pieces.values[theirs.rows[there[same]]])
     gaps, pieces = np.maximum(1 - alike.astype(np.float64), 0), np.diff(ours.offsets + theirs.offsets)
+    share = nearness * 2 * shared / np.maximum(words, 1)
+    twins = np.interp(share, _SHARED_BY_TWINS, (0, 1))
     return found | {
-        "shared": nearness * 2 * shared / np.maximum(words, 1),
+        "shared": share,
+        "worst": found["worst"] * (found["prose"] + (1 - found["prose"]) * twins),
         "drift": np.sqrt(ours.total(here[same], gaps) / np.maximum(shared, 1)),
         "worst_drift": np.sqrt(ours.most(here[same], gaps)),
         "unshared": few((words - 2 * shared) / 4),

@@ -5,10 +5,14 @@ from dataclasses import dataclass, fields
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from samesay.meaning.features import COLUMN, DIRECTED, FEATURES, PENALTIES
 
-BLENDED = ("sentence", "alignment", "coverage", "shared", "lexical")
+BLENDED = ("sentence", "alignment", "coverage", "shared", "lexical", "own_sentence")
+REGISTERS = ("everyday", "prose")
+"""Two questions may say the same with no word in common, where one changed word parts two captions."""
+
 _BLENDED, _TRIGGERS = [COLUMN[name] for name in BLENDED], [COLUMN[name] for name in PENALTIES.values()]
 _CONFLICTS = [COLUMN["numbers"], COLUMN["contradiction"], COLUMN["addition"]]
 _UNSQUEEZED = 0.68
@@ -23,10 +27,10 @@ class Head:
     """score = calibration of blend × (1 − each penalty), where a tiny network sizes the penalties."""
 
     blend: np.ndarray
-    """Weights of `BLENDED`, adding up to 1."""
+    """For each of `REGISTERS`, weights of `BLENDED` that add up to 1."""
 
     calibration: np.ndarray
-    """The score at evenly spaced blends from 0 to 1."""
+    """For each of `REGISTERS`, the score at evenly spaced blends from 0 to 1."""
 
     hidden: np.ndarray
     """From the features, and a constant, to the hidden units."""
@@ -47,10 +51,13 @@ class Head:
     def plain(cls, alpha: float) -> Self:
         """The paper's equation 10: no calibration and no penalties."""
         never = np.full((1, len(PENALTIES)), NEVER)
-        blend, hidden = np.array([alpha, 1 - alpha, 0, 0, 0]), np.zeros((len(FEATURES) + 1, 0))
-        return cls(
-            blend, np.array([0.0, 1.0]), hidden, never, UNFITTED_RELEVANCE, np.array(1.0), np.array(1.0)
-        )
+        blend, calibration = in_every_register([alpha, 1 - alpha, 0, 0, 0, 0]), in_every_register([0, 1])
+        hidden = np.zeros((len(FEATURES) + 1, 0))
+        return cls(blend, calibration, hidden, never, UNFITTED_RELEVANCE, np.array(1.0), np.array(1.0))
+
+    @property
+    def is_calibrated(self) -> bool:
+        return self.calibration.shape[1] > 2
 
     @classmethod
     def from_json(cls, values: Mapping[str, Any]) -> Self:
@@ -64,19 +71,21 @@ class Head:
         return {field.name: getattr(self, field.name).tolist() for field in fields(self)}
 
     def score(self, features: np.ndarray) -> np.ndarray:
-        blended = features[:, _BLENDED] @ self.blend * (1 - self.penalties(features)).prod(axis=1)
-        return self._under_ceiling(self._calibrated(blended), features)
+        blends = self.blend @ features[:, _BLENDED].T * (1 - self.penalties(features)).prod(axis=1)
+        return self._under_ceiling(self._calibrated(blends, features[:, COLUMN["prose"]]), features)
 
     def relevance(self, features: np.ndarray) -> np.ndarray:
-        return _logistic(features @ self.directed[:-1] + self.directed[-1])
+        return logistic(features @ self.directed[:-1] + self.directed[-1])
 
-    def _calibrated(self, blended: np.ndarray) -> np.ndarray:
-        return np.interp(blended, np.linspace(0, 1, len(self.calibration)), self.calibration)
+    def _calibrated(self, blends: np.ndarray, prose: np.ndarray) -> np.ndarray:
+        knots = np.linspace(0, 1, self.calibration.shape[1])
+        everyday, as_prose = map(np.interp, blends, (knots, knots), self.calibration)
+        return everyday + prose * (as_prose - everyday)
 
     def penalties(self, features: np.ndarray) -> np.ndarray:
         penalties = np.zeros((len(features), len(PENALTIES)))
         near = features[due := features[:, COLUMN["strength"]] > 0]
-        sizes = _logistic(
+        sizes = logistic(
             np.tanh(near @ self.hidden[:-1] + self.hidden[-1]) @ self.output[:-1] + self.output[-1]
         )
         penalties[due] = sizes * near[:, _TRIGGERS] * near[:, COLUMN["strength"], None]
@@ -89,17 +98,23 @@ class Head:
 
     def parts(self, features: np.ndarray) -> dict[str, float]:
         """Named terms that add up to the score of the one pair in `features`."""
-        terms = features[0, _BLENDED] * self.blend
+        by_register, prose = features[0, _BLENDED] * self.blend, features[0, COLUMN["prose"]]
         penalties = self.penalties(features)[0]
-        scores = self._calibrated(terms.sum() * np.cumprod([1, *(1 - penalties)]))
-        sentence, lexical = scores[0] * terms[[0, -1]] / terms.sum() if scores[0] else (0.0, 0.0)
+        scores = self._calibrated(np.outer(by_register.sum(axis=1), np.cumprod([1, *(1 - penalties)])), prose)
+        terms = np.array([1 - prose, prose]) @ by_register
+        shares = dict(zip(BLENDED, terms * (scores[0] and scores[0] / terms.sum()), strict=True))
+        sentence, lexical = shares["sentence"] + shares["own_sentence"], shares["lexical"]
         costs = dict(zip(PENALTIES, np.diff(scores), strict=True))
         squeezed = self._under_ceiling(scores[-1:], features)[0] - scores[-1]
         costs[("numbers", "contradiction", "unmatched word")[features[0, _CONFLICTS].argmax()]] += squeezed
         costs = {name: cost for name, cost in costs.items() if cost}
-        spelling = {"spelling": lexical} if self.blend[-1] else {}
+        spelling = {"spelling": lexical} if self.blend[:, BLENDED.index("lexical")].any() else {}
         return {"sentence": sentence, "alignment": scores[0] - sentence - lexical, **spelling, **costs}
 
 
-def _logistic(log_odds: np.ndarray) -> np.ndarray:
+def in_every_register(values: ArrayLike) -> np.ndarray:
+    return np.tile(np.array(values, np.float64), (len(REGISTERS), 1))
+
+
+def logistic(log_odds: np.ndarray) -> np.ndarray:
     return (1 + np.tanh(log_odds / 2)) / 2

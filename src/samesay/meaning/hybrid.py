@@ -11,7 +11,7 @@ from samesay.meaning.features import directed_features, pair_features
 from samesay.meaning.folding import traced
 from samesay.meaning.head import Head
 from samesay.meaning.links import link_words
-from samesay.meaning.reading import Reader
+from samesay.meaning.reading import Reader, joined
 from samesay.measure import Evidence, Measure, Progress, Role, Thresholds, check_aligned, ignore_progress
 from samesay.parallel import runs_within
 from samesay.prepared import Prepared
@@ -67,7 +67,8 @@ class Hybrid(Measure):
         return [(number, sources[start][0], sources[end - 1][1]) for number, (start, end) in spans]
 
     def keys(self, prepared: Prepared) -> np.ndarray:
-        return unit(prepared.fixed["sentence"].astype(np.float32))
+        own, companion = (unit(prepared.fixed[name].astype(np.float32)) for name in ("sentence", "companion"))
+        return joined(own, companion, prepared.fixed["companion_share"])
 
     def check_prepared(self, prepared: Prepared) -> None:
         check_aligned(prepared, "pieces", "weights", "tags")

@@ -52,7 +52,7 @@ def _reader(model: MeaningModel, arithmetic: Arithmetic, threads: int | None, pa
     if isinstance(model.spec, TableSpec):
         if paper:
             raise InputError("The method 'paper' needs a transformer's layers, and this model is a table.")
-        return Reader(Table(model.spec, threads), model.folds)
+        return Reader(Table(model.spec, threads), model.folds, prose_probe=model.prose_probe)
 
     # A table starts sooner without the runtime.
     from samesay.encoders.engine import Engine
@@ -69,4 +69,4 @@ def _reader(model: MeaningModel, arithmetic: Arithmetic, threads: int | None, pa
         return Reader(Engine(plan, threads), folds, compact=False)
     companion = _reader(model.companion, arithmetic, threads, paper) if model.companion else None
     engine = Engine(GraphPlan(model.spec, model.adapter, arithmetic), threads)
-    return Reader(engine, model.folds, True, companion, model.companion_share)
+    return Reader(engine, model.folds, True, companion, model.companion_share, model.prose_probe)

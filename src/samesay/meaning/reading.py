@@ -12,13 +12,14 @@ from samesay.encoders.pooling import unit
 from samesay.encoders.protocol import Encoder
 from samesay.encoders.tokens import Split
 from samesay.meaning.folding import fold
+from samesay.meaning.head import logistic
 from samesay.meaning.lexical import lexical_vectors
 from samesay.meaning.tags import word_tags
 from samesay.measure import Progress, ignore_progress
 from samesay.parallel import checkpoint
 from samesay.prepared import Prepared, Ragged
 
-VERSION = 2
+VERSION = 3
 """Part of a model's identity. Raise it when what is kept changes, so that indexes are prepared again."""
 
 
@@ -33,18 +34,23 @@ class Reader:
     """Another model, whose sentence vector is joined to this one's."""
 
     companion_share: float = 0.0
+    prose_probe: tuple[float, ...] = ()
+    """The weights of the encoder's sentence vector, and a constant, in the log odds that a text is prose."""
 
     @property
     def identity(self) -> str:
         companion = self.companion and (self.companion.identity, self.companion_share)
-        return repr((VERSION, language.VERSION, self.encoder.identity, self.folds, companion))
+        return repr(
+            (VERSION, language.VERSION, self.encoder.identity, self.folds, companion, self.prose_probe)
+        )
 
     def as_read(self, texts: Sequence[str]) -> Sequence[str]:
         return fold(texts) if self.folds else texts
 
     def sentences(self, texts: Sequence[str], prompt: str | None, progress: Progress) -> np.ndarray:
         """A unit vector for each normalised text."""
-        return self._sentences(self.as_read(texts), prompt, progress)[0]
+        texts = self.as_read(texts)
+        return joined(self._sentences(texts, prompt, progress)[0], *self._companions(texts))
 
     def prepare(self, texts: Sequence[str], prompt: str | None, progress: Progress) -> Prepared:
         texts = self.as_read(texts)
@@ -53,7 +59,7 @@ class Reader:
         encoded, offsets = self.encoder.encode(split.ids, split.opening, progress), split.ids.offsets
         tokens = _as_bytes(encoded.tokens) if self.compact else encoded.tokens
         _tell_unknowns_apart(texts, split, self.encoder.splitter.unknown, encoded.sentences, tokens)
-        sentences = self._accompanied(texts, encoded.sentences)
+        sentences, (companions, shares) = encoded.sentences, self._companions(texts)
 
         lengths = split.ids.lengths
         heaviest = np.maximum.reduceat(encoded.weights, offsets[:-1][lengths > 0])
@@ -63,6 +69,9 @@ class Reader:
         return Prepared(
             {
                 "sentence": _as_bytes(sentences) if self.compact else sentences,
+                "companion": _as_bytes(companions),
+                "companion_share": shares,
+                "prose": self._prose(sentences),
                 "lexical": _as_bytes(lexical_vectors(texts)),
             },
             {
@@ -76,21 +85,33 @@ class Reader:
     def _sentences(
         self, texts: Sequence[str], prompt: str | None, progress: Progress
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The vectors, and the share of each text that the encoder does not know."""
+        """The encoder's own vectors, and the share of each text that it does not know."""
         split = self.encoder.splitter.split(texts, prompt)
         vectors = self.encoder.sentences(split.ids, split.opening, progress)
         # Another maker's encoder keeps its own vectors, which users may have stored with other programs.
         unknown = self.encoder.splitter.unknown if self.folds else None
-        shares = _tell_unknowns_apart(texts, split, unknown, vectors, None)
-        return self._accompanied(texts, vectors), shares
+        return vectors, _tell_unknowns_apart(texts, split, unknown, vectors, None)
 
-    def _accompanied(self, texts: Sequence[str], vectors: np.ndarray) -> np.ndarray:
-        """The companion has less say in a text whose script it does not know."""
+    def _companions(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """The companion's vectors, and their shares. It has less say in a script that it does not know."""
         if self.companion is None:
-            return vectors
-        others, unknown = self.companion._sentences(texts, None, ignore_progress)
-        shares = (self.companion_share * (1 - unknown))[:, None]
-        return np.hstack([vectors * np.sqrt(1 - shares), others * np.sqrt(shares)])
+            return np.empty((len(texts), 0), np.float32), np.zeros(len(texts), np.float32)
+        own, unknown = self.companion._sentences(texts, None, ignore_progress)
+        return joined(own, *self.companion._companions(texts)), self.companion_share * (1 - unknown)
+
+    def _prose(self, sentences: np.ndarray) -> np.ndarray:
+        if not self.prose_probe:
+            return np.ones(len(sentences), np.float32)
+        probe = np.array(self.prose_probe, np.float32)
+        # Unlike BLAS, einsum sums a row in the same order whatever the batch.
+        return logistic(np.einsum("tw,w->t", sentences, probe[:-1]) + probe[-1])
+
+
+def joined(own: np.ndarray, companions: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """Two unit vectors for each text, as one."""
+    if not companions.shape[1]:
+        return own
+    return np.hstack([own * np.sqrt(1 - shares)[:, None], companions * np.sqrt(shares)[:, None]])
 
 
 def _as_bytes(vectors: np.ndarray) -> np.ndarray:
@@ -98,7 +119,7 @@ def _as_bytes(vectors: np.ndarray) -> np.ndarray:
     if vectors.dtype == np.int8:
         return vectors
     scratch = np.abs(vectors)
-    np.multiply(vectors, 127 / np.maximum(scratch.max(axis=1, keepdims=True), 1e-12), out=scratch)
+    np.multiply(vectors, 127 / np.maximum(scratch.max(axis=1, keepdims=True, initial=0), 1e-12), out=scratch)
     return np.rint(scratch, out=scratch).astype(np.int8)
 
 

@@ -16,18 +16,18 @@ from samesay.encoders.spec import EncoderSpec
 from samesay.encoders.table import TABLE_FILE, TableSpec, read_table_spec
 from samesay.encoders.weights import Weights
 from samesay.meaning.features import FEATURES, PENALTIES
-from samesay.meaning.head import NEVER, UNFITTED_RELEVANCE, Head
+from samesay.meaning.head import BLENDED, NEVER, REGISTERS, UNFITTED_RELEVANCE, Head, in_every_register
 from samesay.measure import Thresholds
 from samesay.storage.arrays import require_finite, save_arrays
 from samesay.storage.folders import read_folder, save_folder
 from samesay.storage.manifest import Saved, field, require
 
-KIND, FORMAT = "meaning", 2
+KIND, FORMAT = "meaning", 3
 EVEN_ALPHA = 0.5
 CALIBRATED = Thresholds(dedupe=0.81)
 """For a head that was fitted to ratings."""
 
-_FEATURES_OF_FORMAT_1 = 25
+_FEATURES_OF_FORMAT = {1: 25, 2: 34}
 SHIPPED = Path(__file__).with_name("shipped")
 SHIPPED_NAMES = ("instant", "fast", "accurate")
 
@@ -48,6 +48,8 @@ class MeaningModel:
     """The share of the companion's sentence vector in this model's."""
 
     thresholds: Thresholds = Thresholds()  # noqa: RUF009 (it is frozen)
+    prose_probe: tuple[float, ...] = ()
+    """As a `Reader` takes it. With none, every text is scored as prose."""
 
     @classmethod
     def unfitted(cls, source: Source) -> "MeaningModel":
@@ -60,7 +62,7 @@ class MeaningModel:
     @classmethod
     def _read(cls, saved: Saved) -> "MeaningModel":
         saved.verify()
-        details = saved.details if saved.format > 1 else _from_format_1(saved.details)
+        details = saved.details if saved.format == FORMAT else _migrated(saved.details, saved.format)
         adapter, inside = Adapter(load_file(saved.content / "adapter.safetensors")), saved.content / "encoder"
         spec: EncoderSpec | ExportSpec | TableSpec
         if (inside / TABLE_FILE).is_file():
@@ -80,6 +82,9 @@ class MeaningModel:
             companion = cls.open(SHIPPED / name if name in SHIPPED_NAMES else saved.content / "companion")
         levels = field(details, "thresholds", dict)
         thresholds = {name: field(levels, name, float, 0, 1) for name in levels if levels[name] is not None}
+        probe = np.array(field(details, "prose_probe", list), np.float64)
+        require_finite({"prose_probe": probe})
+        require(probe.shape in ((0,), (_sentence_width(spec) + 1,)), "its probe does not fit its encoder")
         return cls(
             spec,
             adapter,
@@ -89,6 +94,7 @@ class MeaningModel:
             companion,
             share,
             Thresholds(**thresholds),
+            tuple(probe.tolist()),
         )
 
     def save(self, folder: Path, shipped_companion: str | None = None) -> None:
@@ -106,6 +112,7 @@ class MeaningModel:
             "shipped_companion": shipped_companion,
             "thresholds": asdict(self.thresholds),
             "head": self.head.to_json(),
+            "prose_probe": self.prose_probe,
         }
         with save_folder(folder, KIND, FORMAT, details) as content:
             save_arrays(self.adapter.arrays, content / "adapter.safetensors")
@@ -122,27 +129,38 @@ class MeaningModel:
         (folder / ".lock").unlink(missing_ok=True)
 
 
-def _from_format_1(details: Mapping[str, Any]) -> dict[str, Any]:
-    """Its heads give no weight to the features that came later, and so give the scores that they gave."""
+def _migrated(details: Mapping[str, Any], version: int) -> dict[str, Any]:
+    """Older heads give no weight to what came later, and so give the scores that they gave."""
     head = field(details, "head", dict)
     *hidden, constant = field(head, "hidden", list)
-    require(len(hidden) == _FEATURES_OF_FORMAT_1, "its head has the wrong shape")
+    require(len(hidden) == _FEATURES_OF_FORMAT[version], "its head has the wrong shape")
     hidden += [[0] * len(constant)] * (len(FEATURES) - len(hidden))
     later = (0, 0), (0, len(PENALTIES) - len(head["output"][0]))
     output = np.pad(np.array(head["output"], float), later)
     output[-1, len(head["output"][0]) :] = NEVER
-    added = {"blend": [*head["blend"], 0], "hidden": [*hidden, constant], "output": output}
-    added |= {"directed": UNFITTED_RELEVANCE, "ceiling": 1, "floor": -2 if len(constant) else 1}
+    widened = {
+        "blend": in_every_register(np.pad(head["blend"], (0, len(BLENDED) - len(head["blend"])))),
+        "calibration": in_every_register(head["calibration"]),
+        "hidden": [*hidden, constant],
+        "output": output,
+    }
+    lacked = {"directed": UNFITTED_RELEVANCE, "ceiling": 1, "floor": -2 if len(constant) else 1}
     thresholds = asdict(CALIBRATED) if len(head["calibration"]) > 2 else {}
-    return {**details, "head": head | added, "folds": False, "companion_share": 0, "thresholds": thresholds}
+    defaults = {"folds": False, "companion_share": 0, "thresholds": thresholds, "prose_probe": []}
+    return {**defaults, **details, "head": lacked | head | widened}
+
+
+def _sentence_width(spec: EncoderSpec | ExportSpec | TableSpec) -> int:
+    return spec.width if isinstance(spec, TableSpec) else spec.truncated_width or spec.width
 
 
 def _head(values: dict[str, Any]) -> Head:
     head = Head.from_json(values)
     require_finite(vars(head))
-    require(head.blend.ndim == 1 and abs(head.blend.sum() - 1) < 1e-6, "its blend does not add up to 1")
-    rises = np.diff([0, *head.calibration, 1])
-    require(len(rises) > 2 and rises.min() > -1e-6, "its calibration does not rise from 0 to 1")
+    require(len(head.blend) == len(head.calibration) == len(REGISTERS), "its head has the wrong shape")
+    require(np.allclose(head.blend.sum(axis=1), 1, 0, 1e-6), "its blend does not add up to 1")
+    rises = np.diff(head.calibration, prepend=0, append=1)
+    require(rises.shape[1] > 2 and rises.min() > -1e-6, "its calibration does not rise from 0 to 1")
     require(head.ceiling.ndim == head.floor.ndim == 0 and 0 < head.ceiling <= 1, "its bounds are not scores")
     return head
 

@@ -1,12 +1,12 @@
 """Fitting the head by damped least squares. It is small enough to need no torch and no written gradients."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from samesay.meaning.features import FEATURES, PENALTIES
-from samesay.meaning.head import BLENDED, Head
+from samesay.meaning.head import REGISTERS, Head, logistic
 from samesay.meaning.hybrid import Hybrid
 from samesay.measure import Progress
 from samesay.training.examples import Pair
@@ -15,6 +15,8 @@ _INTERVALS, _HIDDEN_UNITS = 20, 8
 _HIDDEN, _OUTPUT = (len(FEATURES) + 1, _HIDDEN_UNITS), (_HIDDEN_UNITS + 1, len(PENALTIES))
 FLOOR = 0.5
 _SMOOTHNESS, _NUDGE = 0.5, 1e-5
+# A wrong order by this much of a score costs about three quarters of the most that it can.
+_TEMPERATURE = 0.05
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,10 @@ class Examples:
     features: np.ndarray
     ratings: np.ndarray
     weights: np.ndarray
+    preferred: np.ndarray = field(default_factory=lambda: np.empty((0, 2), np.int64))
+    """Rows of the places of two pairs, of which the first should score higher."""
+
+    preference_weights: np.ndarray = field(default_factory=lambda: np.empty(0))
 
     @classmethod
     def of(cls, model: Hybrid, pairs: Sequence[Pair], progress: Progress | None = None) -> "Examples":
@@ -36,14 +42,20 @@ class Examples:
 
 
 def recalibrate(start: Head, examples: Examples, l2: float) -> Iterator[Head]:
-    """Like `improve_head`, but only the calibration moves, so that no two pairs change order."""
-    return _descend(lambda steps: replace(start, calibration=_rising(steps)), _steps(start), examples, l2)
+    """Like `improve_head`, but only the calibrations move, so that no pairs of one register change order."""
+    steps = _steps(start)
+    return _descend(lambda moves: replace(start, calibration=_rising(steps + moves)), [steps], examples, l2)
 
 
-def improve_head(start: Head, examples: Examples, l2: float, keep_blend: bool = False) -> Iterator[Head]:
-    """Yield heads that fit `examples` ever better. `l2` regularises them toward `start`."""
+def improve_head(
+    start: Head, examples: Examples, l2: float, kept_blends: Sequence[str] = ()
+) -> Iterator[Head]:
+    """Yield heads that fit `examples` ever better. `l2` regularises them toward `start`.
+
+    The calibrations move as one. The registers in `kept_blends` keep their blend.
+    """
     hidden, output = start.hidden, start.output
-    if hidden.shape != _HIDDEN:
+    if not hidden.size:
         # A plain head gets a network whose penalties start near 0.
         random = np.random.default_rng(0)
         hidden, output = random.normal(0, 0.3, _HIDDEN), random.normal(0, 0.3, _OUTPUT)
@@ -51,31 +63,42 @@ def improve_head(start: Head, examples: Examples, l2: float, keep_blend: bool = 
         start = replace(start, floor=np.array(FLOOR))
 
     # A penalty that an older head lacks could not be moved from so far away.
-    output = np.maximum(output, -8)
+    output, steps, blend = np.maximum(output, -8), _steps(start), np.log(np.maximum(start.blend, 0.01))
+    kept = np.isin(REGISTERS, kept_blends)[:, None]
 
-    def head_at(values: np.ndarray) -> Head:
-        steps, blend, inner, outer = np.split(values, np.cumsum([_INTERVALS, len(BLENDED), hidden.size]))
-        network = {"hidden": inner.reshape(_HIDDEN), "output": outer.reshape(_OUTPUT)}
+    def head_at(rises: np.ndarray, weights: np.ndarray, inner: np.ndarray, outer: np.ndarray) -> Head:
         return replace(
-            start, blend=start.blend if keep_blend else _shares(blend), calibration=_rising(steps), **network
+            start,
+            calibration=_rising(steps + rises),
+            blend=np.where(kept, start.blend, _shares(blend + weights)),
+            hidden=hidden + inner,
+            output=output + outer,
         )
 
-    origin = [_steps(start), np.log(np.maximum(start.blend, 0.01)), hidden.ravel(), output.ravel()]
-    return _descend(head_at, np.concatenate(origin), examples, l2)
+    return _descend(head_at, [steps[0], blend, hidden, output], examples, l2)
 
 
 def _descend(
-    head_at: Callable[[np.ndarray], Head], origin: np.ndarray, examples: Examples, l2: float
+    head_at: Callable[..., Head], shaped_like: Sequence[np.ndarray], examples: Examples, l2: float
 ) -> Iterator[Head]:
-    """Levenberg-Marquardt from `origin`, which begins with the calibration's steps."""
-    scale = np.sqrt(examples.weights)
+    """Levenberg-Marquardt. `head_at` takes how far each array has moved, the calibration's steps first."""
+    scale, preference_scale = np.sqrt(examples.weights), np.sqrt(examples.preference_weights)
+    (higher, lower), ends = examples.preferred.T, np.cumsum([array.size for array in shaped_like])
+
+    def moves(values: np.ndarray) -> list[np.ndarray]:
+        parts = zip(np.split(values, ends[:-1]), shaped_like, strict=True)
+        return [part.reshape(array.shape) for part, array in parts]
 
     def errors(values: np.ndarray) -> np.ndarray:
-        moved = values - origin
-        misses = scale * (head_at(values).score(examples.features) - examples.ratings)
-        return np.concatenate([misses, l2**0.5 * moved, _SMOOTHNESS * np.diff(moved[:_INTERVALS])])
+        moved = moves(values)
+        scores = head_at(*moved).score(examples.features)
+        misses = scale * (scores - examples.ratings)
+        disorder = preference_scale * logistic((scores[lower] - scores[higher]) / _TEMPERATURE)
+        return np.concatenate(
+            [misses, disorder, l2**0.5 * values, _SMOOTHNESS * np.diff(moved[0])], axis=None
+        )
 
-    values, damping, identity = origin, 1.0, np.eye(len(origin))
+    values, damping, identity = np.zeros(ends[-1]), 1.0, np.eye(ends[-1])
     while True:
         now = errors(values)
         slopes = np.stack([(errors(values + nudge) - now) / _NUDGE for nudge in identity * _NUDGE])
@@ -89,21 +112,20 @@ def _descend(
         if gain < 1e-4:
             return
         values, damping = moved, damping / 3
-        yield head_at(values)
+        yield head_at(*moves(values))
 
 
 def _steps(head: Head) -> np.ndarray:
     """The logs of the calibration's rises. Any values of them give a score that rises from 0 to 1."""
-    knots = np.interp(
-        np.linspace(0, 1, _INTERVALS + 1), np.linspace(0, 1, len(head.calibration)), head.calibration
-    )
+    wanted, given = np.linspace(0, 1, _INTERVALS + 1), np.linspace(0, 1, head.calibration.shape[1])
+    knots = [np.interp(wanted, given, scores) for scores in head.calibration]
     return np.log(np.maximum(np.diff(knots), 1e-4))
 
 
 def _rising(steps: np.ndarray) -> np.ndarray:
-    return np.concatenate([[0], np.cumsum(_shares(steps))])
+    return np.pad(np.cumsum(_shares(steps), axis=1), ((0, 0), (1, 0)))
 
 
 def _shares(logs: np.ndarray) -> np.ndarray:
     sizes = np.exp(logs - logs.max())
-    return sizes / sizes.sum()
+    return sizes / sizes.sum(axis=1, keepdims=True)

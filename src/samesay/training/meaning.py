@@ -176,7 +176,7 @@ class _Job:
                 candidates["adapter and head"] = self._fit_head(adapted, sample, dev)[1]
             fitted = max(candidates, key=lambda name: candidates[name].merit)
             model = candidates[fitted].model
-            if model.thresholds.dedupe is None and len(model.head.calibration) > 2:
+            if model.thresholds.dedupe is None and model.head.is_calibrated:
                 model = replace(model, thresholds=CALIBRATED)
             model.save(self.folder)
         if adapted:
