@@ -68,3 +68,7 @@ def test_hours_and_minutes_are_respelt_as_minutes(hours, minutes):
 def test_respelling_leaves_rates_ranges_and_ordinals():
     assert respell_amounts("2000g or $20") == [(0, 5, "2 kg"), (9, 12, "20 dollars")]
     assert respell_amounts("twice a day, 1-3 days, on the third floor, every week") == []
+
+
+def test_a_dash_before_a_sign_is_no_second_sign():
+    assert [amount.written for amount in find_amounts("--1 kg")] == ["-1"]

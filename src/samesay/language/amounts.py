@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from samesay.language.numbers import KOREAN_NUMERAL, NUMBER_WORDS, Number, find_numbers
+from samesay.language.patterns import any_of
 from samesay.language.units import (
     BOUNDS_AFTER,
     BOUNDS_BEFORE,
@@ -55,10 +56,11 @@ class Amount:
 
 def _either(spellings: Iterable[str]) -> str:
     """Latin spellings must be whole words, and Korean ones may lack their spaces."""
-    ordered = sorted(spellings, key=len, reverse=True)
-    latin = "|".join(re.escape(word) for word in ordered if "a" <= word[0] <= "z")
-    others = [re.escape(word).replace(r"\ ", " ?") for word in ordered if not "a" <= word[0] <= "z"]
-    return "(?:" + "|".join([*others, *[f"(?<![a-z])(?:{latin})(?![a-z])"] * bool(latin)]) + ")"
+    words = set(spellings)
+    latin = {word for word in words if "a" <= word[0] <= "z"}
+    options = [any_of(words - latin).replace(r"\ ", " ?")] if words - latin else []
+    options += [f"(?<![a-z]){any_of(latin)}(?![a-z])"] if latin else []
+    return f"(?:{'|'.join(options)})"
 
 
 _PERIODS = "minute|hour|day|week|month|year"
@@ -77,6 +79,9 @@ _UNIT = re.compile(
 _COUNTER = re.compile(rf"(?: (?=[가-힣](?:\b|[{_AFTER_FIRST_SYLLABLE}])))?({_either(COUNTERS)})(?![소호일])")
 _BOUND_AFTER = re.compile(rf" ?({_either(BOUNDS_AFTER)})(?![하해한합했])")
 _BEFORE = re.compile(rf"(?:({_either(BOUNDS_BEFORE)}) ?)?(영하 ?|minus )?([$€£₩¥] ?)?$")
+_ENDS_OF_BEFORE = tuple(
+    word + gap for word in [*BOUNDS_BEFORE, "영하", "minus", *"$€£₩¥"] for gap in ("", " ")
+)
 _HALF_OF_DAY = _either(HALVES_OF_THE_DAY)
 _HALF_OF_DAY_BEFORE = re.compile(f"({_HALF_OF_DAY}) ?$")
 _CLOCK = re.compile(
@@ -88,8 +93,10 @@ _ISO_DATE = re.compile(r"((?:19|20)\d\d)([-./]) ?(0?[1-9]|1[0-2])\2 ?([0-3]?\d)(
 _CODE = re.compile(r"0\d+|\d+\.\d*0")
 _RANGE, _JOIN = re.compile(r" ?(?:[-~–]|to|or) ?"), re.compile(r" ?| and ")
 _NAMED = re.compile(
-    rf"{_either(NAMED)}|\b(?:an?|per|each|every) ({_PERIODS})\b( and a half)?"
-    r"|\bonce(?= (?:a|per|every|daily)\b)|\b(?:noon|midnight)\b|\b정오|\b자정"
+    # The first line only saves time: nothing is tried inside an English word, or at most Korean letters.
+    rf"(?![a-z](?<=[a-z][a-z]))(?=[a-z정자{''.join(sorted({name[0] for name in NAMED}))}])"
+    rf"(?:{_either(NAMED)}|\b(?:(?:an?|per|each|every) ({_PERIODS})\b( and a half)?"
+    r"|once(?= (?:a|per|every|daily)\b)|(?:noon|midnight)\b|정오|자정))"
 )
 _UNSPACED_NAMES = {spelling.replace(" ", ""): meaning for spelling, meaning in NAMED.items()}
 _MONTH_CONTEXT = re.compile(
@@ -102,7 +109,9 @@ _ENGLISH_HINTS = frozenset(
     | {_LETTERS.findall(name)[-1] for name in NAMED if name.isascii()}
 )
 _KOREAN_NAMES = {name.split()[0] for name in NAMED if not name.isascii()} - {"일", "이", "반", "매"}
-_KOREAN_HINT = re.compile(rf"{_either(_KOREAN_NAMES)}|정오|자정|주일|[반매일][시년]|[반매]\b")
+_KOREAN_HINT = re.compile(
+    "|".join([*sorted(_KOREAN_NAMES), r"정오|자정|주일|일[시년]|반(?:[시년]|\b)|매(?:[시년]|\b)"])
+)
 # What makes an amount worth respelling: a unit, a multiplier or a time of day. Each pattern begins with a
 # plain set of characters, which lets a search skip the others.
 _SYMBOLS = re.compile(
@@ -267,7 +276,7 @@ def _measure(text: str, number: Number) -> Amount:
         return Amount(start, end, value, value)
     # After a Korean word a hyphen is a sign, unless that word is the unit of a range's first number.
     if text[start - 1 : start] == "-" and not re.search(r"[\da-z]", text[max(start - 5, 0) : start]):
-        start, value = start - 1, f"-{value}"
+        start, value = start - 1, "-" + value.removeprefix("-")
     if ordinal := _ORDINAL.match(text, end):
         return Amount(start, ordinal.end(), value, value)
     if text.startswith("월", end) and value.isdigit() and int(value) <= 12:
@@ -279,7 +288,7 @@ def _measure(text: str, number: Number) -> Amount:
         unit, halves, end = UNITS[found["unit"]], bool(found["half"] or found["more"]), found.end()
         if unit.english == "year" and float(value) >= 1000:
             return Amount(start, end, value, value)
-    if start and (before := _BEFORE.search(text, max(start - 8, 0), start)):
+    if before := _before(text, start, 8):
         if before[3] and (unit is None or unit.base == UNITS[before[3][0]].base):
             unit, start = UNITS[before[3][0]], before.start(3)
         if before[2]:
@@ -293,6 +302,13 @@ def _measure(text: str, number: Number) -> Amount:
     amount = _converted(start, end, value, unit, halves)
     amount.business = bool(found and found["business"])
     return amount
+
+
+def _before(text: str, start: int, reach: int) -> re.Match[str] | None:
+    """The bound, sign and currency that end at `start`. Most numbers have none, and are spared the search."""
+    if not text.endswith(_ENDS_OF_BEFORE, 0, start):
+        return None
+    return _BEFORE.search(text, max(start - reach, 0), start)
 
 
 def _join(text: str, first: Amount, second: Amount) -> bool:
@@ -321,7 +337,7 @@ def _bound(text: str, amount: Amount) -> None:
     if after := _BOUND_AFTER.match(text, amount.end):
         amount.bound = BOUNDS_AFTER[after[1]]
         amount.after = after.end() - amount.end
-    before = _BEFORE.search(text, max(amount.start - _LONGEST_BOUND, 0), amount.start)
+    before = _before(text, amount.start, _LONGEST_BOUND)
     if before and before[1] and (not after or BOUNDS_BEFORE[before[1]] == BOUNDS_AFTER[after[1]]):
         amount.bound = BOUNDS_BEFORE[before[1]]
         amount.before = amount.start - before.start()

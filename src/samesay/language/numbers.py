@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from samesay.language.patterns import any_of
+
 _ONES = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen"
@@ -16,10 +18,6 @@ def _counted(words: str, first: int, step: int) -> dict[str, int]:
     return {
         form: first + step * place for place, word in enumerate(words.split()) for form in word.split("|")
     }
-
-
-def _any_of(*tables: dict[str, int]) -> str:
-    return "(?:" + "|".join(sorted((word for table in tables for word in table), key=len, reverse=True)) + ")"
 
 
 _ones, _tens = _counted(_ONES, 0, 1), _counted(_TENS, 20, 10)
@@ -38,28 +36,29 @@ _SMALL_UNITS = {"십": 10, "백": 100, "천": 1000, "hundred": 100}
 _UNITS = _scales | _SMALL_UNITS | {"만": 10**4, "억": 10**8, "조": 10**12}
 
 _DIGITS = r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?"
-_BELOW_HUNDRED = rf"(?:{_any_of(_tens)}(?:[- ]{_any_of(_ones)})?|{_any_of(_ones)})\b"
+_BELOW_HUNDRED = rf"(?:{any_of(_tens)}(?:[- ]{any_of(_ones)})?|{any_of(_ones)})\b"
 _SINO = "[일이삼사오육칠팔구십백천만억]"
-_NATIVE = rf"(?:{_any_of(_native_tens)}\ ?{_any_of(_native_ones)}?|{_any_of(_native_ones)})"
+_NATIVE = rf"(?:{any_of(_native_tens)}\ ?{any_of(_native_ones)}?|{any_of(_native_ones)})"
 _COUNTER = (
     "(?:[개명번잔살달권병곳칸줄벌통쌍판]|마리|시(?![작장험])|장(?![소애르면])"
     "|가지|그릇|박스|상자|사람|켤레|군데|차례)"
 )
 _MEASURE = r"(?:[원개명년월분층번호초]|[일도]\b|퍼센트|달러|인분|킬로|미터|그램)"
+_INITIALS = "".join(sorted({word[0] for word in [*_VALUES, *"a십백천만억"]}))
 _NUMBER = re.compile(
-    rf"""
+    rf"""(?=[-−\d{_INITIALS}]) (?:
     (?:(?<![\w)%])[-−])?{_DIGITS}
         (?:(?:[십백천만억]|조(?=\ ?[\d원달]))+(?:\ ?{_DIGITS}[십백천만억]+)*
-            (?:{_DIGITS}|(?<=만)\ \d,?\d00(?!\d))?|\ ?{_any_of(_scales)}\b)?
-    | \b(?=[a-z])(?:{_BELOW_HUNDRED}|a(?=\ {_any_of(_scales)}\b))
-        (?:\ {_any_of(_scales)}\b(?:\ (?:and\ )?{_BELOW_HUNDRED})?)*
+            (?:{_DIGITS}|(?<=만)\ \d,?\d00(?!\d))?|\ ?{any_of(_scales)}\b)?
+    | \b(?=[a-z])(?:{_BELOW_HUNDRED}|a(?=\ {any_of(_scales)}\b))
+        (?:\ {any_of(_scales)}\b(?:\ (?:and\ )?{_BELOW_HUNDRED})?)*
     # Korean numerals are also common syllables, so most count only before a counter.
     | \b(?=[가-힣])(?:
         {_NATIVE}(?:(?=\ ?{_COUNTER})|(?<=[한두])(?=\ [가-힣])|(?<=[섯곱덟홉둘셋넷])
             |(?<=하나)(?=[만를가씩]?\b))
         | (?={_SINO}*[십백천만억]){_SINO}+?(?:(?<=[만억])\ {_SINO}+?)?(?=\ ?{_MEASURE})
         | [일삼사오육칠팔구](?=\ {_MEASURE}|월|층|인분) | 이(?=월\b|층|인분)
-    )
+    ))
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -69,7 +68,7 @@ KOREAN_NUMERAL = re.compile(
 )
 """Every number that has no digit has one of those words, or a word that begins with this."""
 
-_PART = re.compile(rf"{_DIGITS}|{_any_of(_VALUES, _UNITS)}")
+_PART = re.compile(rf"{_DIGITS}|{any_of(_VALUES | _UNITS)}")
 # Longer runs of digits are codes, not amounts, and a float would round them together.
 _EXACT_DIGITS = 15
 
@@ -86,7 +85,7 @@ def find_numbers(text: str) -> list[Number]:
 
 
 def _value(spelling: str) -> str:
-    if sum(map(str.isdigit, spelling)) > _EXACT_DIGITS:
+    if len(spelling) > _EXACT_DIGITS and sum(map(str.isdigit, spelling)) > _EXACT_DIGITS:
         return spelling
     if spelling.isdigit():
         return str(int(spelling))
