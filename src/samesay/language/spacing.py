@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from samesay.characters import code_points, gram_hashes
+from samesay.characters import code_points, gram_hashes, is_hangul, shifted, spelt
 
 WEIGHTS = Path(__file__).with_name("spacing.npy")
 BUCKET_BITS, LONGEST_GRAM = 18, 3
@@ -25,23 +25,27 @@ _HANGUL = re.compile("[가-힣ㄱ-ㅣ]")
 
 def respace(texts: Sequence[str]) -> list[str]:
     """Normalised texts, with the spaces that the model puts beside Hangul in place of their own."""
-    joined = MARGIN.join(["", *texts, ""])
-    if not _HANGUL.search(joined):
-        return list(texts)
-    letters, open_gaps, _ = unspaced(joined)
-    spaced = open_gaps & (votes(_weights(), buckets(letters)) > 0)
-    restored = np.insert(letters, np.flatnonzero(spaced), ord(" "))
-    return restored.tobytes().decode("utf-32-le").split(MARGIN)[1:-1]
+    texts = list(texts)
+    korean = [at for at, text in enumerate(texts) if not text.isascii() and _HANGUL.search(text)]
+    if korean:
+        letters, open_gaps, _ = unspaced(MARGIN.join(["", *(texts[at] for at in korean), ""]))
+        gaps = np.flatnonzero(open_gaps & (votes(_weights(), buckets(letters)) > 0))
+        for at, text in zip(
+            korean, spelt(np.insert(letters, gaps, ord(" "))).split(MARGIN)[1:-1], strict=True
+        ):
+            texts[at] = text
+    return texts
 
 
 def unspaced(text: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The characters that remain, which of them may follow a space, and which did."""
     points = code_points(text)
-    hangul = (points - 0xAC00 < 11_172) | (points - 0x3131 < 51)
-    dropped = (points == ord(" ")) & (np.roll(hangul, 1) | np.roll(hangul, -1))
-    letters, hangul = points[~dropped], hangul[~dropped]
+    hangul = is_hangul(points)
+    dropped = (points == ord(" ")) & (shifted(hangul, 1) | shifted(hangul, -1))
+    kept = np.flatnonzero(~dropped)
+    letters, hangul = points[kept], hangul[kept]
     inner = letters != ord("\n")
-    return letters, (hangul | np.roll(hangul, 1)) & inner & np.roll(inner, 1), np.roll(dropped, 1)[~dropped]
+    return letters, (hangul | shifted(hangul, 1)) & inner & shifted(inner, 1), shifted(dropped, 1)[kept]
 
 
 def buckets(letters: np.ndarray) -> list[np.ndarray]:
@@ -61,7 +65,7 @@ def votes(weights: np.ndarray, rows: list[np.ndarray]) -> np.ndarray:
     total = np.zeros(len(rows[0]), np.result_type(weights, np.int16))
     for length, of_length in enumerate(rows, 1):
         for gap, column in enumerate(weights.take(of_length, axis=0).T):
-            total += np.roll(column, offset(length, gap))
+            total += shifted(column, offset(length, gap))
     return total
 
 

@@ -5,6 +5,9 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import accumulate
 
+import numpy as np
+
+from samesay.characters import code_points, spelt
 from samesay.language.amounts import respell_amounts
 from samesay.language.spacing import respace
 
@@ -13,32 +16,23 @@ Span = tuple[int, int]
 _DECORATION = '[]{}【】〔〕「」『』《》〈〉"“”«»`^|•★☆♥♡❤♪※■□◆◇●○▶▷►◀☞✔✓✨\ufe0f'
 _TYPOGRAPHY = {"’": "'", "‘": "'", "−": "-", "–": "-", "—": "-", "∼": "~", "〜": "~"}
 
-# Of each match only the group is kept, between spaces.
-_MARKS = [
-    re.compile(pattern, re.VERBOSE)
-    for pattern in (
-        r"< ([^\s<>=](?:[^<>\n]{0,300}[^\s<>-])?) >",
-        r"""[()*_~\#'=-] (?:
-            (?<=[()]) (?<![:;][()])                 # But for a face,
-            | (?<=[*_]) (?!(?<=\d.)\d)              # a product,
-            | (?<=~) (?!\ ?\d)                      # a range,
-            | (?<=\#) (?<![a-z]\#)                  # C#
-            | (?<=') (?!(?<=[a-z]')[a-z])           # and an apostrophe.
-            | (?<=-)-+ | (?<==)=+
-        ) ()""",
-    )
-]
-# Here the group stands alone for its match.
-_EXCESS = [
-    re.compile(pattern, re.MULTILINE)
-    for pattern in (
-        r"([!?.,; ])\1+",
-        r"(([a-zㄱ-ㅣ])\2)\2+",
-        r" ([!?,]|\.(?!\d))",
-        r"^(?: ?- | )()",
-        r"(?<![ .!])[ .!]+$()",
-    )
-]
+# Marks turn into as many spaces, so that nothing else moves.
+_BRACKETED = re.compile(r"<([^\s<>=](?:[^<>\n]{0,300}[^\s<>-])?)>")
+_MARK = re.compile(
+    r"""[()*_~\#'=-] (?:
+        (?<=[()]) (?<![:;][()])                 # But for a face,
+        | (?<=[*_]) (?!(?<=\d.)\d)              # a product,
+        | (?<=~) (?!\ ?\d)                      # a range,
+        | (?<=\#) (?<![a-z]\#)                  # C#
+        | (?<=') (?!(?<=[a-z]')[a-z])           # and an apostrophe.
+        | (?<=-)-+ | (?<==)=+
+    )""",
+    re.VERBOSE,
+)
+_SPACE_BEFORE_STOP = re.compile(r" (?=[!?,]|\.(?!\d))")
+_SAID_ONCE = np.isin(np.arange(128), code_points("!?.,; "))
+# All but Hangul, and the ASCII that only has its case to lose.
+_UNUSUAL = re.compile(r"[^\n -!#-Z_a-z~가-힣ㄱ-ㅣ]")
 
 
 class _Characters(dict[int, str]):
@@ -57,15 +51,13 @@ class _Characters(dict[int, str]):
 
 
 _CHARACTERS = _Characters()
-_STEPS = [(pattern, r" \1 ") for pattern in _MARKS] + [(pattern, r"\1") for pattern in _EXCESS]
 
 
 def fold(texts: Sequence[str]) -> list[str]:
     """Each normalised text in its folded form. One that is all decoration stays as it is."""
-    joined = "\n".join(texts).translate(_CHARACTERS)
-    for pattern, kept in _STEPS:
-        joined = pattern.sub(kept, joined)
-    folded = respace(joined.split("\n")) if texts else []
+    points = code_points(_undecorated("\n".join(texts)))
+    lines = _SPACE_BEFORE_STOP.sub("", spelt(np.delete(points, _repeats(points)))).split("\n")
+    folded = respace([_unbulleted(line).rstrip(" .!") for line in lines]) if texts else []
     respelt = {
         position: _edited(text, edits)
         for position, text in enumerate(folded)
@@ -79,15 +71,12 @@ def fold(texts: Sequence[str]) -> list[str]:
 def traced(text: str) -> tuple[str, list[Span]]:
     """The folded text, and for each of its characters the start and end of its source in `text`."""
     origins = [(at, at + 1) for at, character in enumerate(text) for _ in _CHARACTERS[ord(character)]]
-    plain = text.translate(_CHARACTERS)
-    for pattern, kept in _STEPS:
-        moved, done = [], 0
-        for found in pattern.finditer(plain):
-            inner = origins[slice(*found.span(1))]
-            margin = [origins[found.start()]] * ((len(found.expand(kept)) - len(inner)) // 2)
-            moved += [*origins[done : found.start()], *margin, *inner, *margin]
-            done = found.end()
-        plain, origins = pattern.sub(kept, plain), moved + origins[done:]
+    points = code_points(_undecorated(text))
+    kept = np.delete(np.arange(len(points)), _repeats(points))
+    kept = np.delete(kept, [found.start() for found in _SPACE_BEFORE_STOP.finditer(spelt(points[kept]))])
+    plain = _unbulleted(spelt(points[kept]))
+    kept, plain = kept[len(kept) - len(plain) :], plain.rstrip(" .!")
+    origins = [origins[at] for at in kept[: len(plain)].tolist()]
     if not plain:
         return text, [(at, at + 1) for at in range(len(text))]
 
@@ -95,7 +84,26 @@ def traced(text: str) -> tuple[str, list[Span]]:
     edits = respell_amounts(plain)
     for start, end, spelling in reversed(edits):
         origins[start:end] = [(origins[start][0], origins[end - 1][1])] * len(spelling)
-    return _respaced(_edited(plain, edits), origins)
+    return _respaced(_edited(plain, edits), origins) if edits else (plain, origins)
+
+
+def _undecorated(text: str) -> str:
+    """Each character in its plain form, and spaces for the marks that mean nothing."""
+    # `str.translate` gives the same, but is slow past ASCII.
+    text = _UNUSUAL.sub(lambda found: _CHARACTERS[ord(found[0])], text.encode().lower().decode())
+    return _MARK.sub(lambda found: " " * len(found[0]), _BRACKETED.sub(r" \1 ", text))
+
+
+def _repeats(points: np.ndarray) -> np.ndarray:
+    """The places of each stop or space that follows its like, and of each letter that follows two."""
+    again = np.flatnonzero(points[1:] == points[:-1]) + 1
+    repeated, third = points[again], np.diff(again, prepend=-1) == 1
+    letter = (repeated - ord("a") < 26) | (repeated - ord("ㄱ") < 51)
+    return again[_SAID_ONCE.take(repeated, mode="clip") | (letter & third)]
+
+
+def _unbulleted(line: str) -> str:
+    return line.removeprefix(" ").removeprefix("- ")
 
 
 def _edited(text: str, edits: Sequence[tuple[int, int, str]]) -> str:
