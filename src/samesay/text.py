@@ -20,11 +20,12 @@ _MARKS = regex.compile(r"\p{M}{2,}")
 # \X alone would count back to the start of a row of flags, at each of them.
 _CLUSTER = regex.compile(r"\p{RI}{2}(?=\p{RI})|\X")
 _WORD = regex.compile(
-    r"""(?x)
-    [\p{Han}\p{Hiragana}\p{Katakana}]\p{M}*   # scripts without spaces: a character at a time
+    r"""(?x) (
+    [가-힣a-z]++ (?![^\s,?])                   # only a short cut, for most words
+    | [\p{Han}\p{Hiragana}\p{Katakana}]\p{M}*   # scripts without spaces: a character at a time
     | (?:[^\W\p{Han}\p{Hiragana}\p{Katakana}] | (?<=\p{L})['’](?=\p{Latin}) | (?<=\d)[.,:](?=\d))+
     | \p{RI}{2}(?=\p{RI}) | (?=\S)\X
-    """
+    )"""
 )
 
 
@@ -58,8 +59,9 @@ def check_texts(texts: Iterable[str], name: str = "texts") -> list[str]:
 
 def normalise(text: str) -> str:
     """Compose characters, drop invisible ones and reduce white space to single inner spaces."""
-    visible = text if text.isprintable() else _INVISIBLE.sub("", text)
-    return " ".join(unicodedata.normalize("NFC", visible).split())
+    if text.isprintable() and "  " not in text:  # No other white space is printable.
+        return unicodedata.normalize("NFC", text).strip()
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 
 def distinct_texts(texts: Iterable[str]) -> tuple[list[str], list[int]]:
@@ -86,3 +88,8 @@ def source_spans(text: str) -> list[tuple[int, int]]:
 def word_spans(text: str) -> list[tuple[int, int]]:
     """The start and end of each word, number, emoji and punctuation mark."""
     return [word.span() for word in _WORD.finditer(text)]
+
+
+def gaps_and_words(text: str) -> list[str]:
+    """The text cut at both ends of each of its `word_spans`, so that the words have the odd places."""
+    return _WORD.split(text)

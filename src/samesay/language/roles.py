@@ -1,6 +1,5 @@
 """The little grammar that word order needs: a word's stem, and the role that its form gives it."""
 
-import re
 from enum import IntEnum
 from functools import lru_cache
 from zlib import crc32
@@ -45,7 +44,10 @@ _PARTICLES = {
 ROLE_OF_PARTICLE = {
     particle: role for role, particles in _PARTICLES.items() for particle in particles.split()
 }
-_MARKED = re.compile(f"(.+?)({'|'.join(ROLE_OF_PARTICLE)})")
+_PARTICLES_BY_END = {
+    end: sorted((particle for particle in ROLE_OF_PARTICLE if particle[-1] == end), key=len, reverse=True)
+    for end in {particle[-1] for particle in ROLE_OF_PARTICLE}
+}
 _ROLE_OF_WORD = dict.fromkeys(
     ["and", "or", "nor", "vs", "versus", ",", "&", "/", "및", "또는", "그리고", "혹은", "아니면"],
     Role.CONNECTOR,
@@ -68,11 +70,12 @@ def stem_and_role(word: str) -> tuple[str, Role]:
     word = word.casefold()
     if word in _ROLE_OF_WORD:
         return word, _ROLE_OF_WORD[word]
-    if marked := _MARKED.fullmatch(word):
-        return marked[1], ROLE_OF_PARTICLE[marked[2]]
-    if "가" <= word[-1] <= "힣":
-        return word, Role.KOREAN
-    return word, Role.PLAIN if word[0].isalnum() else Role.SLIGHT
+    if not "가" <= word[-1] <= "힣":
+        return word, Role.PLAIN if word[0].isalnum() else Role.SLIGHT
+    for particle in _PARTICLES_BY_END.get(word[-1], ()):
+        if word.endswith(particle, 1):
+            return word[: -len(particle)], ROLE_OF_PARTICLE[particle]
+    return word, Role.KOREAN
 
 
 @lru_cache(maxsize=65_536)
