@@ -88,7 +88,7 @@ _LEAST_SHARED = 0.4
 """Of their words, for two texts to be speaking of one thing."""
 
 _ROW = struct.Struct(f"<{_WORD_BYTES}s{6 + 3 * _MOST_AMOUNTS}H")
-_NO_AMOUNTS = [0] * (3 * _MOST_AMOUNTS)
+_NO_AMOUNTS, _NO_FACTS = [0] * (3 * _MOST_AMOUNTS), bytes(_ROW.size)
 
 
 def read_facts(texts: Sequence[str], amounts_only: bool = False) -> dict[str, np.ndarray]:
@@ -108,7 +108,8 @@ def _read_row(text: str, amounts_only: bool) -> bytes:
     if not amounts_only:
         return _row(read(text))
     lower = text.lower()
-    return _row(Reading(text, [], [], find_amounts(lower) if may_hold_amount(lower) else ()))
+    amounts = find_amounts(lower) if may_hold_amount(lower) else ()
+    return _row(Reading(text, [], [], amounts)) if amounts else _NO_FACTS
 
 
 # A stored text is compared again and again.

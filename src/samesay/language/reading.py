@@ -44,7 +44,7 @@ _PIECE = regex.compile(
     | (?P<symbol>[★☆⭐]+ | (?=\p{S})\X)
     """
 )
-_HAS_HANGUL, _MAY_HAVE_AMOUNT, _HAS_PAST_FORM, _HAS_STOP = 1, 2, 4, 8
+_HAS_HANGUL, _HAS_PAST_FORM, _HAS_STOP = 1, 2, 4
 # Further flags: each says that a word matches a hint, so that its text may hold such a phrase.
 _PHRASES = [
     (16, korean.PHRASE_HINT, korean.PHRASES),
@@ -61,9 +61,8 @@ _Token = tuple[tuple[Word, ...], int]
 def read(text: str) -> Reading:
     """Read a normalised text. Places in the result are places in `text`."""
     text = _plain(text)
-    reading, flags = _read_tokens(text, text)
-    if flags & _MAY_HAVE_AMOUNT and (amounts := find_amounts(text.lower())):
-        reading, flags = _read_around(text, amounts)
+    amounts = find_amounts(lower) if may_hold_amount(lower := text.lower()) else ()
+    reading, flags = _read_around(text, amounts) if amounts else _read_tokens(text, text)
     for flag, _, phrases in _PHRASES if flags >= _PHRASES[0][0] else ():
         if flags & flag:
             _read_phrases(reading, phrases)
@@ -169,10 +168,10 @@ def _read_tokens(text: str, masked: str) -> tuple[Reading, int]:
 def _token(token: str, last: bool) -> _Token:
     checkpoint()
     words: list[Word] = []
-    lower = token.lower()
-    flags = _MAY_HAVE_AMOUNT * may_hold_amount(lower)
+    lower, flags = token.lower(), 0
     for flag, hint, _ in _PHRASES:
-        flags |= flag * bool(hint.search(lower))
+        if hint.search(lower):
+            flags |= flag
     for piece in _PIECE.finditer(token):
         kind, (start, end), written = piece.lastgroup, piece.span(), piece[0]
         if kind == "hangul":
