@@ -123,11 +123,14 @@ def _stems(written: str) -> list[tuple[str, str, float, str]]:
 def likeliest(run: str) -> tuple[float, tuple[Unit, ...]]:
     """The cost and the units of a short run, exactly as it is spelt."""
     table, least, best = _table(), math.inf, None
-    known, lengths = table["stems"], range(min(len(run), _LONGEST_STEM), 0, -1)
+    known, endings, lengths = table["stems"], table["endings"], range(min(len(run), _LONGEST_STEM), 0, -1)
     for length in lengths:
         if (stem := run[:length]) in known:
+            tail = run[length:]
             for lemma, kind, cost, name in _stems(stem):
-                if cost < least and cost + (after := _continuation(run[length:], name))[0] < least:
+                # Unless the tail is one ending, it holds another unit.
+                promising = cost + _CHEAPEST_UNIT < least or (cost < least and tail in endings[name])
+                if promising and cost + (after := _continuation(tail, name))[0] < least:
                     least, best = cost + after[0], (lemma, kind, length, after)
     for length in lengths if least > _FULL_NAME else ():
         stem, kind, cost = run[:length], "unknown", _UNKNOWN_WORD + _UNKNOWN_SYLLABLE * length
