@@ -73,3 +73,20 @@ def test_best_matches_are_the_maxima_of_the_cosine_matrix(lengths, seed):
 def test_worked_values(fast, left, right, expected):
     found = features_of(fast, left, right)
     assert {name: found[name] for name in expected} == pytest.approx(expected)
+
+
+def test_a_grid_of_pairs_gives_what_each_pair_gives(monkeypatch):
+    random = np.random.default_rng(0)
+    lengths = random.integers(1, 9, 60)
+    # So few different vectors make many ties.
+    pieces = Ragged.from_lengths(random.integers(-1, 2, (lengths.sum(), 3)).astype(np.int8), lengths)
+    rows, columns = np.triu_indices(len(lengths))
+
+    def results():
+        sides = alignment.align(pieces, pieces, rows, columns)
+        cosines = alignment.cosines(pieces.values, pieces.values, rows, columns)
+        return [cosines.tolist(), *((side.best.tolist(), side.partner.tolist()) for side in sides)]
+
+    in_a_grid = results()
+    monkeypatch.setattr(alignment, "_FEWEST_FOR_GRID", np.inf)
+    assert results() == in_a_grid

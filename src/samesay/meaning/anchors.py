@@ -25,8 +25,17 @@ class Words:
     """For each piece of the side: its word's tag if it is the first, and otherwise 0."""
 
     @cached_property
+    def tagged(self) -> np.ndarray:
+        """The first piece of each word or mark."""
+        return np.flatnonzero(self.tags != 0)
+
+    @cached_property
+    def roles(self) -> np.ndarray:
+        return self.tags[self.tagged] & ROLE_MASK
+
+    @cached_property
     def pieces(self) -> np.ndarray:
-        return np.flatnonzero((self.tags != 0) & (self.tags & ROLE_MASK != Role.SLIGHT))
+        return self.tagged[self.roles != Role.SLIGHT]
 
     @cached_property
     def counts(self) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 from samesay.language import CONFLICTS, conflicts, count_negations, read_facts
 from samesay.language.roles import STEM_SHIFT
 from samesay.meaning import order
-from samesay.meaning.alignment import Side, align, cosines
+from samesay.meaning.alignment import Side, align, cosines, quickest_order
 from samesay.meaning.anchors import Words, find_anchors
 from samesay.meaning.order import few, order_features
 from samesay.parallel import checkpoint, map_threads
@@ -61,7 +61,7 @@ _FLOOR_RAMP = 0.1
 _MOST_UNSHARED, _LEAST_LEXICAL = 6, 0.7
 # A question in other words is bound to leave some unmatched, so outside prose only near-twins pay for that.
 _SHARED_BY_TWINS = (0.5, 0.7)
-_PIECES_PER_TASK, _MOST_PAIRS_PER_TASK = 65_536, 4096
+_PIECES_PER_TASK, _MOST_PAIRS_PER_TASK = 131_072, 8192
 
 
 def pair_features(
@@ -124,6 +124,9 @@ def _tabulate(
     features = np.zeros((len(names), len(rows)), np.float32)
     ours, theirs = left.ragged["pieces"].lengths_at(rows), right.ragged["pieces"].lengths_at(columns)
     filled = np.flatnonzero((ours > 0) & (theirs > 0))
+    if len(filled) > 1:
+        pieces = left.ragged["pieces"], right.ragged["pieces"]
+        filled = filled[quickest_order(*pieces, rows[filled], columns[filled])]
     sizes = np.maximum((ours + theirs)[filled], _PIECES_PER_TASK // _MOST_PAIRS_PER_TASK)
     tasks = np.split(filled, np.flatnonzero(np.diff(sizes.cumsum() // _PIECES_PER_TASK)) + 1)
 
@@ -139,10 +142,8 @@ def _tabulate(
 def _whole_texts(
     left: Prepared, right: Prepared, rows: np.ndarray, columns: np.ndarray
 ) -> dict[str, np.ndarray]:
-    found = {
-        name: cosines(left.fixed[name].take(rows, 0), right.fixed[name].take(columns, 0))
-        for name in ("sentence", "companion", "lexical")
-    }
+    names = ("sentence", "companion", "lexical")
+    found = {name: cosines(left.fixed[name], right.fixed[name], rows, columns) for name in names}
     ours, theirs = left.fixed["companion_share"][rows], right.fixed["companion_share"][columns]
     own = found["sentence"]
     return {
@@ -172,7 +173,7 @@ def _matching(
     our_words, their_words = words_of(left, ours, nearness > 0), words_of(right, theirs, nearness > 0)
     here, there, same = anchor_words(our_words, their_words)
     shared, words = ours.total(here[same]), our_words.counts + their_words.counts
-    alike = cosines(our_pieces.values[ours.rows[here[same]]], their_pieces.values[theirs.rows[there[same]]])
+    alike = cosines(our_pieces.values, their_pieces.values, ours.rows[here[same]], theirs.rows[there[same]])
     gaps, pieces = np.maximum(1 - alike.astype(np.float64), 0), np.diff(ours.offsets + theirs.offsets)
     share = nearness * 2 * shared / np.maximum(words, 1)
     twins = np.interp(share, _SHARED_BY_TWINS, (0, 1))

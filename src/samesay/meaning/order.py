@@ -60,7 +60,7 @@ def order_features(ours: Words, theirs: Words, here: np.ndarray, there: np.ndarr
 
     anchors, crossed, jumped = np.maximum(count(np.s_[:]), 1), count(crossing), count(jumps)
     our_agent, their_agent = (
-        words.side.total(words.tags & ROLE_MASK == Role.AGENT_MARK) > 0 for words in (ours, theirs)
+        words.side.total(words.tagged[words.roles == Role.AGENT_MARK]) > 0 for words in (ours, theirs)
     )
     return [
         count(lesser_role >= Role.KOREAN) / anchors,
@@ -81,8 +81,7 @@ def order_features(ours: Words, theirs: Words, here: np.ndarray, there: np.ndarr
 
 def _stems_before(words: Words, pieces: np.ndarray) -> np.ndarray:
     """The stem of the word or mark before each piece, and 0 at the start of a text."""
-    tagged = np.flatnonzero(words.tags)
-    earlier = tagged[tagged.searchsorted(pieces) - 1]
+    earlier = words.tagged[words.tagged.searchsorted(pieces) - 1]
     inside = (earlier < pieces) & (words.side.pairs[earlier] == words.side.pairs[pieces])
     return (words.tags[earlier] >> STEM_SHIFT) * inside
 
