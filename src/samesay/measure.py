@@ -51,6 +51,8 @@ class Evidence:
     unmatched_left: Sequence[tuple[int, int]]
     unmatched_right: Sequence[tuple[int, int]]
     frame: tuple[str, str] | None = None
+    score: float | None = None
+    """What `_compare` gives, if it was found on the way and need not be found again."""
 
 
 @dataclass(frozen=True)
@@ -288,8 +290,10 @@ class Measure(ABC):
         """The score of one pair, with the terms and the words that made it."""
         left, right = check_text(left, "`left`"), check_text(right, "`right`")
         prepared = self.prepare([left, right])
-        score = float(self.compare(prepared, prepared, [0], [1])[0])
         evidence = self._explain(normalise(left), normalise(right), prepared)
+        pair = prepared, prepared, np.array([0]), np.array([1])
+        found = self._compare(*pair) if evidence.score is None else np.array([evidence.score])
+        score = float(_bounded(found, *pair)[0])
 
         parts = {name: float(share) for name, share in evidence.parts.items()}
         if score == 0:

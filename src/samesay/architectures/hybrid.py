@@ -48,7 +48,7 @@ class NetworkHybrid(Composite):
         found = self._components(prepared, prepared, np.array([0]), np.array([1]))
         shares = {"sentence": self.alpha, "alignment": 1 - self.alpha}
         parts = {name: share * float(found[name][0]) for name, share in shares.items()}
-        return replace(self._link(left, right, prepared), parts=parts)
+        return replace(self._link(left, right, prepared), parts=parts, score=self._combine(found)[0])
 
     def save(self, folder: Path) -> None:
         with save_folder(

@@ -63,7 +63,7 @@ class Hybrid(Measure):
 
     def tokenize(self, text: str) -> list[tuple[int, int, int]]:
         normal, sources = normalise(check_text(text)), source_spans(text)
-        spans = zip(*self._pieces(normal), strict=True)
+        spans = zip(*self._pieces([normal])[0], strict=True)
         return [(number, sources[start][0], sources[end - 1][1]) for number, (start, end) in spans]
 
     def keys(self, prepared: Prepared) -> np.ndarray:
@@ -110,21 +110,25 @@ class Hybrid(Measure):
         return self.head.score(features), {"sentence": features[:, 0], "alignment": features[:, 1]}
 
     def _explain(self, left: str, right: str, prepared: Prepared) -> Evidence:
-        parts = self.head.parts(self.features(prepared, prepared, np.array([0]), np.array([1])))
-        spans = [self._pieces(text)[1] for text in (left, right)]
-        return Evidence(parts, *link_words([left, right], spans, prepared))
+        features = self.features(prepared, prepared, np.array([0]), np.array([1]))
+        links = link_words([left, right], [spans for _, spans in self._pieces([left, right])], prepared)
+        return Evidence(self.head.parts(features), *links, score=self.head.score(features)[0])
 
-    def _pieces(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
-        """The id of each piece of a normalised text, and where in it the piece comes from."""
-        read, origins = (
+    def _pieces(self, texts: Sequence[str]) -> list[tuple[list[int], list[tuple[int, int]]]]:
+        """For each normalised text: the id of each piece, and where in the text the piece comes from."""
+        readings = [
             traced(text) if self.reader.folds else (text, [(at, at + 1) for at in range(len(text))])
-        )
-        split, spans = self.reader.encoder.splitter.split([read]), []
-        for start, end in split.spans(0):
-            # A piece may begin with the space before its word, or be nothing else.
-            start = min(start + read.startswith(" ", start), len(read) - 1)
-            spans.append((origins[start][0], origins[max(end - 1, start)][1]))
-        return split.ids.values.tolist(), spans
+            for text in texts
+        ]
+        split, found = self.reader.encoder.splitter.split([read for read, _ in readings]), []
+        for position, (read, origins) in enumerate(readings):
+            spans = []
+            for start, end in split.spans(position):
+                # A piece may begin with the space before its word, or be nothing else.
+                start = min(start + read.startswith(" ", start), len(read) - 1)
+                spans.append((origins[start][0], origins[max(end - 1, start)][1]))
+            found.append((split.ids.run(position).tolist(), spans))
+        return found
 
 
 def _chunks(texts: Sequence[str]) -> list[Sequence[str]]:

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise, product
 import numpy as np
 
 from samesay.encoders.pooling import unit
-from samesay.language.amounts import find_amounts
+from samesay.language.amounts import Amount, find_amounts
 from samesay.language.reading import find_negations
 from samesay.language.spacing import respace
 from samesay.meaning.alignment import align
@@ -54,8 +54,9 @@ def link_words(
         for ours, theirs in zip(owners[here[same]], owners[len(left.best) + there[same]], strict=True):
             votes[int(ours), int(theirs)] = np.inf
 
-    telling = _telling_words(texts[0], texts[1], lefts)
-    telling |= {len(lefts) + word for word in _telling_words(texts[1], texts[0], rights)}
+    marks = [(find_negations(text), find_amounts(text.lower())) for text in texts]
+    telling = _telling_words(lefts, *marks[0], *marks[1])
+    telling |= {len(lefts) + word for word in _telling_words(rights, *marks[1], *marks[0])}
     spelt = [texts[word >= len(lefts)][start].isalnum() for word, (start, _) in enumerate(words)]
     partners: dict[int, set[int]] = defaultdict(set)
     matches = []
@@ -103,13 +104,17 @@ def _spaced_words(text: str) -> Iterator[tuple[int, int]]:
             yield start, end
 
 
-def _telling_words(text: str, other: str, words: Spans) -> set[int]:
-    """The words with a negation or amount that `other` lacks. Their vectors match well, but they do not."""
-    negations = find_negations(text)
-    theirs = {(amount.value, amount.unit) for amount in find_amounts(other.lower())}
-    ours = find_amounts(text.lower()) if theirs else ()
-    spans = [(amount.start, amount.end) for amount in ours if (amount.value, amount.unit) not in theirs]
-    if len(negations) > len(find_negations(other)):
+def _telling_words(
+    words: Spans,
+    negations: Spans,
+    amounts: Sequence[Amount],
+    their_negations: Spans,
+    their_amounts: Sequence[Amount],
+) -> set[int]:
+    """The words with a negation or amount that the other text lacks. Their vectors match, but they do not."""
+    theirs = {(amount.value, amount.unit) for amount in their_amounts}
+    spans = [(own.start, own.end) for own in amounts if theirs and (own.value, own.unit) not in theirs]
+    if len(negations) > len(their_negations):
         spans += negations
     places = {place for span in spans for place in range(*span)}
     return {word for word, span in enumerate(words) if not places.isdisjoint(range(*span))}
