@@ -19,18 +19,17 @@ class Ragged:
 
     @classmethod
     def from_lengths(cls, values: np.ndarray, lengths: ArrayLike) -> Self:
-        return cls(values, np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)]))
+        return cls(values, _offsets(lengths))
 
     @classmethod
     def counting(cls, lengths: np.ndarray, starts: np.ndarray | int = 0) -> Self:
         """Runs that count up from `starts`."""
-        ends = np.cumsum(lengths, dtype=np.int64)
-        values = np.repeat(starts - (ends - lengths), lengths) + np.arange(ends[-1] if len(ends) else 0)
-        return cls(values, np.concatenate([[0], ends]))
+        offsets = _offsets(lengths)
+        return cls((starts - offsets[:-1]).repeat(lengths) + np.arange(offsets[-1]), offsets)
 
     @property
     def lengths(self) -> np.ndarray:
-        return np.diff(self.offsets)
+        return self.offsets[1:] - self.offsets[:-1]
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -48,6 +47,13 @@ class Ragged:
     def take(self, positions: np.ndarray) -> Self:
         rows = self.rows(positions)
         return type(self)(self.values[rows.values], rows.offsets)
+
+
+def _offsets(lengths: ArrayLike) -> np.ndarray:
+    lengths = np.asarray(lengths, np.int64)
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    lengths.cumsum(out=offsets[1:])
+    return offsets
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ class Adapter:
         up, down = (self.arrays[f"{layer}.{half}"].astype(np.float64) for half in ("up", "down"))
         return (weight + up @ down).astype(np.float32)
 
-    @property
+    @cached_property
     def readout(self) -> tuple[np.ndarray, np.ndarray] | None:
         if "readout.weight" not in self.arrays:
             return None

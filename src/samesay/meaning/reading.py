@@ -132,7 +132,8 @@ def _tell_unknowns_apart(
     """
     ids, width = split.ids, sentences.shape[1]
     shares = np.zeros(len(texts), np.float32)
-    for position in np.unique(ids.offsets.searchsorted(np.flatnonzero(ids.values == unknown), "right") - 1):
+    owners = ids.offsets.searchsorted(np.flatnonzero(ids.values == unknown), "right") - 1
+    for position in set(owners.tolist()):  # `np.unique` would import `numpy.ma`, and slow the start.
         text, spans, own = texts[position], split.spans(position), np.zeros(width, np.float32)
         for place in np.flatnonzero(ids.run(position) == unknown):
             characters = text[slice(*spans[place])].strip()
