@@ -11,6 +11,7 @@ import numpy as np
 from samesay.parallel import checkpoint
 from samesay.prepared import Ragged
 
+_FINE_STEP, _COARSE_STEP, _FEWEST_FOR_FINE = 4, 16, 1024
 _CELLS_AT_ONCE = 1 << 18
 _LEAST_ROWS_AT_ONCE = 128
 _NUMBERS_IN_CACHE = 1 << 17
@@ -62,9 +63,9 @@ def _shapes(heights: np.ndarray, widths: np.ndarray) -> np.ndarray:
     return _narrowed(heights * (widths.max(initial=0) + 1) + widths)
 
 
-def _rounded(lengths: np.ndarray) -> np.ndarray:
-    """Pairs of one padded shape go together. Lengths rise to a multiple of 4, or by up to a quarter."""
-    steps = 1 << np.maximum(np.frexp(lengths)[1] - 3, 2)
+def _rounded(lengths: np.ndarray, least_step: int = _FINE_STEP) -> np.ndarray:
+    """Pairs of one padded shape go together. Lengths rise by up to a step, or a quarter."""
+    steps = np.maximum((1 << np.frexp(lengths)[1]) // 8, least_step)
     return -(-lengths // steps) * steps
 
 
@@ -76,7 +77,9 @@ def _narrowed(counts: np.ndarray) -> np.ndarray:
 def align(left: Ragged, right: Ragged, rows: np.ndarray, columns: np.ndarray) -> tuple[Side, Side]:
     """Match each piece of `left[rows[k]]` in `right[columns[k]]`, and the other way. None may be empty."""
     sides = ours, theirs = Side.unmatched(left, rows), Side.unmatched(right, columns)
-    heights, widths = _rounded(left.lengths_at(rows)), _rounded(right.lengths_at(columns))
+    # For a few pairs, each shape costs more than its padding. Floats would round by their shape.
+    least = _COARSE_STEP if len(rows) < _FEWEST_FOR_FINE and left.values.dtype == np.int8 else _FINE_STEP
+    heights, widths = _rounded(left.lengths_at(rows), least), _rounded(right.lengths_at(columns), least)
     codes = _shapes(heights, widths)
     order = codes.argsort(kind="stable")
     for alike in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1) if len(order) else ():
