@@ -62,7 +62,7 @@ class Table(Encoder):
 
     def sentences(self, ids: Ragged, opening: list[int], progress: Callable[[int], None]) -> np.ndarray:
         lengths = ids.lengths
-        sums = np.empty((len(ids), self._levels.shape[1]), np.float32)
+        vectors = np.empty((len(ids), self._levels.shape[1]), np.float32)
         order = np.argsort(lengths, kind="stable")
         cuts = np.flatnonzero(np.diff(lengths[order] + lengths[order].cumsum() // _PIECES_AT_ONCE)) + 1
 
@@ -71,11 +71,12 @@ class Table(Encoder):
             pieces = ids.values[ids.offsets[texts, None] + np.arange(lengths[texts[0]])]
             pieces = pieces if pieces.size else np.tile(opening, (len(texts), 1))
             # Unlike BLAS, einsum sums a row in the same order whatever the batch.
-            sums[texts] = np.einsum(
-                "tp,tpw->tw", self._scales[pieces], self._levels[pieces].astype(np.float32)
+            sums = np.einsum(
+                "tp,tpw->tw", self._scales[pieces], self._levels.take(pieces, 0).astype(np.float32)
             )
+            vectors[texts] = unit(sums)
 
         threads = self.threads if len(ids.values) > _PIECES_AT_ONCE else 1
         list(map_threads(add_up, np.split(order, cuts) if len(ids) else [], threads))
         progress(len(ids))
-        return unit(sums)
+        return vectors
