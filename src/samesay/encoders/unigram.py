@@ -30,7 +30,7 @@ _PREFIX_BITS, _SLOT_BITS = 21, 18
 class _Model(msgspec.Struct):
     type: str = ""
     unk_id: int | None = None
-    byte_fallback: bool = False
+    byte_fallback: bool | None = False
     vocab: msgspec.Raw = msgspec.Raw()
 
 
