@@ -21,8 +21,7 @@ _MARKS = regex.compile(r"\p{M}{2,}")
 _CLUSTER = regex.compile(r"\p{RI}{2}(?=\p{RI})|\X")
 _WORD = regex.compile(
     r"""(?x) (
-    [가-힣a-z]++ (?![^\s,?])                   # only a short cut, for most words
-    | [\p{Han}\p{Hiragana}\p{Katakana}]\p{M}*   # scripts without spaces: a character at a time
+    [\p{Han}\p{Hiragana}\p{Katakana}]\p{M}*   # scripts without spaces: a character at a time
     | (?:[^\W\p{Han}\p{Hiragana}\p{Katakana}] | (?<=\p{L})['’](?=\p{Latin}) | (?<=\d)[.,:](?=\d))+
     | \p{RI}{2}(?=\p{RI}) | (?=\S)\X
     )"""
