@@ -75,6 +75,26 @@ def test_texts_that_fit_nowhere_are_outliers(bags, topics, groups, size):
     assert (result.outliers, len(result.members), result.keywords[-1]) == ([0, 1], groups + 1, [])
 
 
+def test_a_few_enquiries_fall_into_their_topics(fast):
+    topics = [
+        ("Where is my parcel?", "My order has not arrived yet"),
+        ("I want a refund", "Can I get my money back?"),
+        ("I forgot my password", "I can't log in to my account"),
+        ("How do I change my delivery address?", "I moved, please update my address"),
+        ("Do you have this in a larger size?", "Is this available in XL?"),
+    ]
+    labels = cluster([text for topic in topics for text in topic], model=fast).labels
+    assert adjusted_rand_score(np.arange(10) // 2, labels) > 0.8
+
+
+def test_no_text_is_scored_against_itself_for_its_links(bags, topics, monkeypatch):
+    calls, compare = [], bags.compare
+    monkeypatch.setattr(bags, "compare", lambda *given: calls.append(given[2:]) or compare(*given))
+    cluster(topics(5, 8)[0], model=bags)
+    rows, columns = calls[0]
+    assert len(rows) == 40 * 39 and (rows != columns).all()
+
+
 def test_keywords_are_content_words_without_particles_or_boilerplate(bags):
     texts = ["배송비가 얼마 인가요", "배송비는 얼마 예요", "my passwords were lost", "my password was lost"]
     result = cluster([f"안녕하세요. {text}" for text in texts], 2, model=bags)

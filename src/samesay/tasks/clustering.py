@@ -25,15 +25,15 @@ from samesay.text import check_texts, distinct_texts
 READABLE = 50
 """By default, clusters that are linked at all are merged until there are at most this many."""
 
-# By default, a link weighs its score cubed, so that a few close texts outweigh many loose ones.
+# By default, a link's weight is cubed, so that a few close texts outweigh many loose ones.
 _POWER, _RESOLUTION = 3, 1.3
 # A text is an outlier if its best link is under this share of the usual best, or under this share of the
 # model's threshold for clusters; or if its group is under this share of the usual size.
 _OF_USUAL_LINK, _OF_THRESHOLD, _OF_USUAL_SIZE = 0.6, 0.5, 0.25
 # Each text links to about half as many as a cluster will hold, within these bounds.
 _FEWEST_LINKS, _MOST_LINKS = 10, 20
-# Pairs scored for the graph: small collections can afford to look deeper for each text's links.
-_PAIR_BUDGET = 300_000
+# Pairs scored for the graph. A few texts are all compared; for many, looking deeper finds no better groups.
+_PAIR_BUDGET = 32_000
 _CONTENDERS, _JUDGES = 12, 48
 
 # Links do not depend on the threshold, so they are kept for the next one while their collection lives.
@@ -192,7 +192,9 @@ def _as_they_fall(collection: Collection, progress: Progress) -> tuple[np.ndarra
     linked = best >= max(
         _OF_USUAL_LINK * np.median(best), _OF_THRESHOLD * collection.model.thresholds.cluster
     )
-    graph = _graph(neighbours, scores**_POWER * linked[:, None] * linked[neighbours])
+    # A link is weighed against the best that its two texts have, so a loose group holds as a tight one does.
+    scales = np.where(linked, np.maximum(best, 1e-6) ** -0.5, 0)
+    graph = _graph(neighbours, (scores * scales[:, None] * scales[neighbours]) ** _POWER)
     tree = average_linkage(graph)
     count, fewest = tree.natural_count(), int((tree.strengths == 0).sum())
     # A finer resolution would shatter a group that holds most of the texts.

@@ -38,8 +38,11 @@ def best_matches(
 
     def score_rows(entries: np.ndarray, others: np.ndarray) -> np.ndarray:
         """Each of `entries` against its own row of `others`."""
-        rows = entries.repeat(others.shape[1])
-        return compare(queries.prepared, stored.prepared, rows, others.ravel()).reshape(others.shape)
+        # A text scores 1 against itself, and that would be the dearest pair to work out.
+        wanted = (others != entries[:, None]) | (queries is not stored)
+        rows, scores = entries.repeat(wanted.sum(axis=1)), np.ones(others.shape, np.float32)
+        scores[wanted] = compare(queries.prepared, stored.prepared, rows, others[wanted])
+        return scores
 
     def search(entries: np.ndarray, depth: int, width: int) -> tuple[np.ndarray, np.ndarray]:
         """Most queries settle early, so candidates are fetched `width` deep, and again only for the rest."""
