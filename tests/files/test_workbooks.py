@@ -72,6 +72,16 @@ def test_a_link_stays_with_its_cell(read, target):
         assert (cell.value, cell.hyperlink.target) == ("open", target)
 
 
+@pytest.mark.parametrize("step", [7, 1 << 20])
+def test_merges_and_formats_are_found_wherever_a_block_ends(read, monkeypatch, step):
+    monkeypatch.setattr("samesay.files.sheets._BYTES_AT_ONCE", step)
+
+    def fill(sheet, style):
+        sheet.merge_range("C3:C4", 1234, style("00000"))
+
+    assert read(workbook(fill), "a.xlsx").cells(1) == ["01234", "01234"]
+
+
 def test_older_formats_keep_their_codes_too(read, ods):
     book = xlwt.Workbook()
     sheet = book.add_sheet("a")

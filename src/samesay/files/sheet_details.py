@@ -5,12 +5,11 @@ import re
 import sys
 from collections.abc import Iterator
 from typing import IO, Any, NamedTuple
-from zipfile import ZipFile, is_zipfile
+from zipfile import ZipFile
 
 from lxml import etree
 
 _HYPERLINK = re.compile(r'HYPERLINK\("([^"]+)"\s*[,)]', re.IGNORECASE)
-_FORMULA_OR_LONG_NUMBER = [re.compile(sign) for sign in (rb"f>(?<=[/:]f>)", rb"v>-?\d{16}")]
 _CODE = re.compile(r"0[\d ()-]++|[\d (]++[)-][\d ()-]++")
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _ODS_VALUE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value"
@@ -30,13 +29,16 @@ class Detail(NamedTuple):
 Details = Iterator[tuple[int, dict[int, Detail]]]
 
 
-def sheet_details(stream: IO[bytes], title: str) -> Details:
-    """For each row that has any, its position and the details of its cells, by column."""
+def sheet_details(stream: IO[bytes], title: str, values: bool) -> Details:
+    """For each row that has any, its position and the details of its cells, by column.
+
+    Without `values`, an .xlsx is known to have no formula or long number, so only its formats are read.
+    """
     stream.seek(0)
     if stream.read(2) != b"PK":
         yield from _of_xls(stream, title)
     elif "xl/workbook.xml" in (archive := ZipFile(stream)).namelist():
-        yield from _of_xlsx(archive, title)
+        yield from _of_xlsx(archive, title, values)
     elif "content.xml" in archive.namelist():
         yield from _of_ods(archive, title)
 
@@ -87,33 +89,27 @@ def _of_ods(archive: ZipFile, title: str) -> Details:
         row.clear()
 
 
-def _of_xlsx(archive: ZipFile, title: str) -> Details:
+def _of_xlsx(archive: ZipFile, title: str, values: bool) -> Details:
     book, formats = _parse(archive, "xl/workbook.xml"), _number_formats(archive)
-    path = _sheet_path(archive, book, title)
-    if not any(formats.values()):
-        sheet = archive.read(path)
-        if not any(sign.search(sheet) for sign in _FORMULA_OR_LONG_NUMBER):
-            return
+    styled = {style: Detail(code) for style, code in formats.items() if code}
+    if not (styled or values):
+        return
     # XlsxWriter saves 0 for each formula, and leaves the sums to Excel.
     placeholders = book.find("{*}calcPr[@fullCalcOnLoad]") is not None
     position = -1
-    for _, row in etree.iterparse(archive.open(path), tag="{*}row", **_SAFELY):
+    for _, row in etree.iterparse(archive.open(_sheet_path(archive, book, title)), tag="{*}row", **_SAFELY):
         position, found = int(row.get("r", position + 2)) - 1, {}
         for at, cell in enumerate(row):
-            is_text = cell.get("t") in ("s", "inlineStr")
-            if not is_text and len(cell) and any(detail := _detail(cell, formats, placeholders)):
+            if values:
+                is_text = cell.get("t") in ("s", "inlineStr")
+                detail = None if is_text else _detail(cell, formats, placeholders)
+            elif (detail := styled.get(cell.get("s", "0"))) and cell.get("t", "n") != "n":
+                detail = None
+            if detail and any(detail) and len(cell):
                 found[_column(address) if (address := cell.get("r")) else at] = detail
         if found:
             yield position, found
         row.clear()
-
-
-def has_links(stream: IO[bytes]) -> bool:
-    """Whether any sheet links to something outside the workbook."""
-    if not is_zipfile(stream):
-        return False
-    archive = ZipFile(stream)
-    return any(b"/hyperlink" in archive.read(part) for part in archive.namelist() if part.endswith(".rels"))
 
 
 def _detail(cell: Any, formats: dict[str, str | int | None], placeholders: bool) -> Detail:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import IO, Any
 
@@ -24,6 +24,15 @@ MAX_SHEET_CELLS = 50_000_000
 _CELLS_AT_ONCE = 50_000
 _LINK = re.compile(r"\w+://|mailto:")
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+# Each of these costs another pass over a sheet, so a workbook is first searched for any sign of them.
+_SIGNS = {
+    "merges": rb"mergeCell",
+    "links": rb"/hyperlink",
+    "formats": rb'numFmtId(?!="0")',
+    "formulas": rb"f>(?<=[/:]f>)",
+    "long numbers": rb"v>-?\d{16}",
+}
+_BYTES_AT_ONCE, _LONGEST_SIGN = 1 << 20, 32
 _TOO_LARGE = f"past the limit of {MAX_SHEET_CELLS:,} cells. Clear any stray cell far from the table."
 
 
@@ -31,14 +40,10 @@ class SheetRows:
     """The rows of one sheet, numbered as the spreadsheet numbers them, and kept compressed."""
 
     def __init__(self, stream: IO[bytes], name: str, sheet: str | None, max_bytes: int | None) -> None:
-        unpacked, most = _unpacked_size(stream, name), max_bytes or MAX_UNPACKED_BYTES
-        if unpacked > most:
-            raise InputError(
-                f"{name} unpacks to over the limit of {most:,} bytes. Save it as CSV or Parquet."
-            )
+        unpacked, holds = _survey(stream, name, max_bytes or MAX_UNPACKED_BYTES)
         try:
             *self._batches, (self.remarks, self.styles) = isolated(
-                _decode, stream, name, sheet, unpacked=unpacked
+                _decode, stream, name, sheet, holds, unpacked=unpacked
             )
         except (DecoderError, MemoryError) as error:
             # The library allots memory to a sheet's whole rectangle, however empty.
@@ -55,23 +60,36 @@ class SheetRows:
             yield from pickle.loads(zlib.decompress(batch))
 
 
-def _unpacked_size(stream: IO[bytes], name: str) -> int:
+def _survey(stream: IO[bytes], name: str, most_bytes: int) -> tuple[int, list[str]]:
+    """A workbook's unpacked size, and which of the `_SIGNS` it may hold."""
     import zipfile
 
-    if stream.read(2) != b"PK":
-        return stream.seek(0, 2)
-    with zipfile.ZipFile(stream) as archive:
-        if "word/document.xml" in archive.namelist():
-            raise InputError(f"{name} is a Word document, not a table. `samesay compare` reads it.")
-        return sum(part.file_size for part in archive.infolist())
+    archive = zipfile.ZipFile(stream) if stream.read(2) == b"PK" else None
+    parts = archive.namelist() if archive else []
+    if "word/document.xml" in parts:
+        raise InputError(f"{name} is a Word document, not a table. `samesay compare` reads it.")
+    size = sum(part.file_size for part in archive.infolist()) if archive else stream.seek(0, 2)
+    if size > most_bytes:
+        raise InputError(
+            f"{name} unpacks to over the limit of {most_bytes:,} bytes. Save it as CSV or Parquet."
+        )
+    if not archive or "xl/workbook.xml" not in parts:
+        return size, list(_SIGNS)
+    found: set[str] = set()
+    for part in archive.infolist():
+        # The library names a password, and a shared string can only mislead.
+        if part.flag_bits & 1 or not re.fullmatch(r"(?!.*sharedStrings).*\.(xml|rels)", part.filename):
+            continue
+        with archive.open(part) as content:
+            block = b""
+            while more := content.read(_BYTES_AT_ONCE):
+                block = block[-_LONGEST_SIGN:] + more
+                found |= {kind for kind in _SIGNS.keys() - found if re.search(_SIGNS[kind], block)}
+    return size, list(found)
 
 
-def _decode(stream: IO[bytes], name: str, wanted: str | None) -> Iterator[Any]:
+def _decode(stream: IO[bytes], name: str, wanted: str | None, holds: list[str]) -> Iterator[Any]:
     """Batches of rows, and then the remarks with the styles of the rows."""
-    from samesay.files.sheet_details import has_links
-
-    links = has_links(stream)  # Asking for them costs another pass over each sheet.
-    stream.seek(0)
     try:
         book = calamine.CalamineWorkbook.from_filelike(stream)
     except calamine.CalamineError as error:
@@ -80,23 +98,23 @@ def _decode(stream: IO[bytes], name: str, wanted: str | None) -> Iterator[Any]:
             raise InputError(f"{name} has a password. Save a copy without one.") from None
         raise
     if wanted is None:
-        sheet, remarks = _first_sheet(book, name, links)
+        sheet, remarks = _first_sheet(book, name, holds)
     else:
-        sheet, remarks = _load(book, _named(book.sheet_names, wanted, name), links), []
+        sheet, remarks = _load(book, _named(book.sheet_names, wanted, name), holds), []
     if sheet is None or not sheet.end:
         yield remarks, {}
         return
     height, width = (last + 1 for last in sheet.end)
     if height * width > MAX_SHEET_CELLS:
         raise InputError(f"{name} has a sheet that reaches row {height:,} and column {width:,}, {_TOO_LARGE}")
-    details = _Details(stream, sheet, name)
+    details = _Details(stream, sheet, name, holds)
     rows = _rows(sheet, details)
     while batch := list(islice(rows, 1 + _CELLS_AT_ONCE // width)):
         yield zlib.compress(pickle.dumps(batch), 1)
     yield remarks + details.remarks, details.styles
 
 
-def _first_sheet(book: calamine.CalamineWorkbook, name: str, links: bool) -> tuple[Any, list[str]]:
+def _first_sheet(book: calamine.CalamineWorkbook, name: str, holds: list[str]) -> tuple[Any, list[str]]:
     """The first visible sheet that has cells, unless it may be only a cover for a longer one."""
     first, heights = None, {}
     for entry in book.sheets_metadata:
@@ -104,7 +122,7 @@ def _first_sheet(book: calamine.CalamineWorkbook, name: str, links: bool) -> tup
             entry.typ == calamine.SheetTypeEnum.WorkSheet
             and entry.visible == calamine.SheetVisibleEnum.Visible
         ):
-            sheet = _load(book, entry.name, links)
+            sheet = _load(book, entry.name, holds)
             if sheet.height:
                 first, heights[entry.name] = first or sheet, sheet.height
     if first is None:
@@ -116,11 +134,11 @@ def _first_sheet(book: calamine.CalamineWorkbook, name: str, links: bool) -> tup
     return first, [remark] if len(heights) > 1 else []
 
 
-def _load(book: calamine.CalamineWorkbook, title: str, links: bool) -> calamine.CalamineSheet:
+def _load(book: calamine.CalamineWorkbook, title: str, holds: list[str]) -> calamine.CalamineSheet:
     """Only .xlsx gives its links, and .ods does not give its merged cells."""
-    for asked in (links, False):
+    for asked in ("links" in holds, False):
         with suppress(calamine.MergedCellsNotSupported, calamine.HyperlinksNotSupported):
-            return book.get_sheet_by_name(title, load_merged_cells=True, load_hyperlinks=asked)
+            return book.get_sheet_by_name(title, load_merged_cells="merges" in holds, load_hyperlinks=asked)
     return book.get_sheet_by_name(title, load_merged_cells=False)
 
 
@@ -136,9 +154,7 @@ def _named(names: list[str], wanted: str, file: str) -> str:
 class _Details:
     """Gives each row what a spreadsheet shows of it, and gathers the styles of its cells."""
 
-    def __init__(self, stream: IO[bytes], sheet: Any, name: str) -> None:
-        from samesay.files.sheet_details import sheet_details
-
+    def __init__(self, stream: IO[bytes], sheet: Any, name: str, holds: list[str]) -> None:
         self.styles: dict[int, RowStyles] = {}
         self.remarks: list[str] = []
         self._name, self._left, self._shared = name, sheet.start[1], cache(lambda styles: styles)
@@ -148,9 +164,12 @@ class _Details:
                 (top, left), (bottom, _) = link.range
                 for at in range(top, min(bottom, sheet.end[0]) + 1) if link.target else ():
                     self._links[at][left] = link.target + f"#{link.location}" * bool(link.location)
-        self._details = {
-            at: self._shared(tuple(row.items())) for at, row in sheet_details(stream, sheet.name)
-        }
+        self._details = {}
+        if (values := "formulas" in holds or "long numbers" in holds) or "formats" in holds:
+            from samesay.files.sheet_details import sheet_details
+
+            for at, row in sheet_details(stream, sheet.name, values):
+                self._details[at] = self._shared(tuple(row.items()))
 
     def apply(self, at: int, row: Row) -> None:
         if at not in self._details and at not in self._links:
@@ -177,13 +196,21 @@ class _Details:
             if detail.number_format and not isinstance(row[place], str):
                 formats[column] = detail.number_format
         if links or formats:
-            columns = range(self._left, max([*links, *formats]) + 1)
-            self.styles[at + 1] = self._shared(tuple(_style(formats.get(c), links.get(c)) for c in columns))
+            self.styles[at + 1] = _row_styles(self._left, tuple(formats.items()), tuple(links.items()))
 
     def _unsaved(self, at: int) -> InputError:
         return InputError(
             f"{self._name}, row {at + 1}: a formula has no saved value. Open the file in Excel and save it."
         )
+
+
+@lru_cache(1024)
+def _row_styles(
+    left: int, formats: tuple[tuple[int, str | int], ...], links: tuple[tuple[int, str], ...]
+) -> RowStyles:
+    format_of, link_of = dict(formats), dict(links)
+    columns = range(left, max([*format_of, *link_of]) + 1)
+    return tuple(_style(format_of.get(column), link_of.get(column)) for column in columns)
 
 
 def _style(number_format: str | int | None, link: str | None) -> Style | None:
