@@ -35,6 +35,7 @@ def test_other_languages_never_pass_for_korean(read, text, encoding):
     [
         *((f"{ENGLISH}Please call {word} today", "cp949") for word in ("환불", "민수", "서울", "잘", "좀")),
         (f"{ENGLISH}I don’t know", "cp949"),
+        (f"{ENGLISH}The app says that it can’t find the account that I opened", "cp949"),
         (f"{ENGLISH}“I don’t know…” – for €5", "cp1252"),
         ("Où est ma commande ?\nGröße ändern, não é", "cp1252"),
         (f"번호 질문\n{ENGLISH * 50}Bye", "cp949"),
@@ -43,6 +44,17 @@ def test_other_languages_never_pass_for_korean(read, text, encoding):
 )
 def test_what_excel_saves_in_korea_and_the_west_is_never_garbled(read, text, encoding):
     assert read(text.encode(encoding), "a.txt", separator="none").texts(0) == text.split("\n")
+
+
+def test_one_korean_word_in_an_english_file_is_almost_always_read(data, read):
+    with open_table(data / "massive" / "dev.tsv") as file:
+        korean, english = file.head.texts(3)[:200], file.head.texts(4)
+    misread = 0
+    for at, sentence in enumerate(korean):
+        lines = [*english[at : at + 5], f"{english[at]} {sentence.split()[0]} {english[at + 1]}"]
+        content = "\n".join(lines).encode("cp949")
+        misread += read(content, "a.txt", separator="none", header=False).texts(0) != lines
+    assert misread <= 6
 
 
 def test_noisy_reviews_in_cp949_are_read(data, read):

@@ -32,7 +32,8 @@ _ENCODINGS = (
     "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp949 cp1252 cp932 euc-jp gb18030 cp1251".split()
 )
 _SAMPLE_BYTES = 1 << 17
-_CONTROL_CODES = bytes(range(32)).translate(None, b"\n\r")
+_ASCII_RUN = re.compile(rb"[\x01-\x7f]{4,}")
+_CONTROLS_AS_SPACES = bytes.maketrans(bytes(range(1, 32)), b" " * 31)
 _FENCE = re.compile(r"```\w*\s*")
 
 
@@ -133,7 +134,11 @@ def _find_encoding(stream: IO[bytes], name: str) -> str:
     import chardet
 
     found = chardet.detect(
-        _sample(stream), include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False
+        _sample(stream),
+        max_bytes=_SAMPLE_BYTES,
+        include_encodings=_ENCODINGS,
+        no_match_encoding="utf-8",
+        compat_names=False,
     )
     if found["encoding"] is None:
         raise InputError(
@@ -144,19 +149,26 @@ def _find_encoding(stream: IO[bytes], name: str) -> str:
 
 
 def _sample(stream: IO[bytes]) -> bytes:
-    """The first lines that are not plain ASCII, which tells nothing and would drown a few Korean words."""
+    """The file's start with its runs of ASCII cut short, or they would drown a lone Korean word."""
+
     stream.seek(0)
-    lines = bytearray()
-    while len(lines) < _SAMPLE_BYTES and (
+    sample = bytearray()
+    while len(sample) <= _SAMPLE_BYTES and (
         block := stream.read(_SAMPLE_BYTES) + stream.readline(_SAMPLE_BYTES)
     ):
-        zeros = 0 in block[:16] or block.count(0, 0, 1024) * 20 > len(block[:1024])
-        if zeros and stream.tell() == len(block):
-            return block[:_SAMPLE_BYTES]  # UTF-16 and binary files have no such lines.
-        if not block.isascii():
-            kept = block.translate(None, _CONTROL_CODES).splitlines(keepends=True)
-            lines += b"".join(line for line in kept if not line.isascii())
-    return bytes(lines)
+        if not block.isascii() or 0 in block:
+            sample += _ASCII_RUN.sub(_ends, block)
+    # Past a format's signature, a stray control code would make a short text look binary.
+    return bytes(sample[:8] + sample[8:].translate(_CONTROLS_AS_SPACES))
+
+
+def _ends(run: re.Match[bytes]) -> bytes:
+    """A lone high byte, such as an accent, is told by the words around it. Two in a row need no context."""
+    start, end = run.span()
+    neighbours = run.string[max(start - 2, 0) : start], run.string[end : end + 2]
+    head, tail = (1 if min(pair, default=128) > 127 else 16 for pair in neighbours)
+    cut = max(end - start - head - tail, 0) // 2 * 2  # An even number, as they may be UTF-16.
+    return run[0][:head] + run[0][head + cut :]
 
 
 class TextFile:
