@@ -1,4 +1,4 @@
-"""Our neighbour search and average linkage beside the libraries that could replace them, on one thread.
+"""Our exact search, average linkage and bootstrap beside the libraries that could replace them.
 
 python benchmarks/collections/libraries.py [--model instant] [--size 100000]
 """
@@ -8,13 +8,15 @@ import time
 
 import faiss
 import numpy as np
-from common import collection, print_row, reviews
+from common import collection, reviews
+from scipy import stats
 from scipy.sparse import coo_array
 from sklearn.cluster import AgglomerativeClustering
 from threadpoolctl import threadpool_limits
-from usearch.index import Index
+from usearch.index import search
 
 import samesay
+from samesay.evaluation.bootstrap import intervals
 from samesay.tasks import finders, scan_kernels
 from samesay.tasks.linkage import Graph, average_linkage
 
@@ -27,42 +29,21 @@ def timed(work):
     return time.process_time() - start, result
 
 
-def ours(texts):
-    return finders.finder_of(texts, queries=len(texts)).nearest(texts.keys, NEAREST)[0]
-
-
-def faiss_inverted_file(texts):
-    """With as many cells, rounds and cells read as ours, and the same bytes."""
-    keys, cells = texts.keys.astype(np.float32), int(3 * len(texts.keys) ** 0.5)
-    index = faiss.index_factory(keys.shape[1], f"IVF{cells},SQ8_direct_signed", faiss.METRIC_INNER_PRODUCT)
-    index.by_residual, index.nprobe = False, 64
-    index.cp.niter, index.cp.spherical, index.cp.min_points_per_centroid = 4, True, 1
-    index.train(keys[: 32 * cells])
-    index.add(keys)
-    return index.search(keys, NEAREST)[1]
-
-
-def usearch_graph(texts):
-    index = Index(ndim=texts.keys.shape[1], metric="cos", dtype="i8")
-    index.add(np.arange(len(texts.keys)), texts.keys, threads=1)
-    return index.search(texts.keys, NEAREST, threads=1).keys
-
-
 def neighbours(texts):
-    keys = texts.keys
-    finders.finder_of(texts, np.arange(finders.CELLS_FROM // 4), len(texts)).nearest(keys[:2], 1)  # Compiles.
-    scan_kernels.scan(keys, np.arange(99), keys[:2], 1, 1)
-    seconds, (true, _) = timed(lambda: finders.finder_of(texts).nearest(keys[:CHECKED], NEAREST))
-    flat = faiss.IndexScalarQuantizer(
-        keys.shape[1], faiss.ScalarQuantizer.QT_8bit_direct_signed, faiss.METRIC_INNER_PRODUCT
-    )
-    flat.add(keys.astype(np.float32))
-    theirs, _ = timed(lambda: flat.search(keys[:CHECKED].astype(np.float32), NEAREST))
-    print(f"{CHECKED:,} queries on every key: samesay {seconds:.2f} s, faiss {theirs:.2f} s")
-    print_row(f"The {NEAREST} nearest of each of {len(keys):,} keys", "CPU seconds", "Recall")
-    for name, search in {"samesay": ours, "faiss": faiss_inverted_file, "usearch": usearch_graph}.items():
-        seconds, found = timed(lambda search=search: search(texts))
-        print_row(name, f"{seconds:.1f}", np.mean(list(map(np.isin, true, found))))
+    keys, finder = texts.keys, finders.finder_of(texts)
+    scan_kernels.scan(keys, np.arange(99), keys[:2], 1, 1)  # Compiles.
+    flat = faiss.index_factory(keys.shape[1], "SQ8_direct_signed", faiss.METRIC_INNER_PRODUCT)
+    flat.add(keys)
+    queries = keys[:CHECKED]
+    for name, work in {
+        "samesay": lambda: finder.nearest(queries, NEAREST),
+        "faiss": lambda: flat.search(queries, NEAREST),
+        "usearch": lambda: search(keys, queries, NEAREST, "ip", exact=True, threads=1),
+    }.items():
+        print(f"{CHECKED:,} queries on all of {len(keys):,} keys: {name} {timed(work)[0]:.2f} s")
+    seconds, (found, _) = timed(lambda: finders.finder_of(texts, queries=len(keys)).nearest(keys, NEAREST))
+    recall = np.mean(list(map(np.isin, finder.nearest(queries, NEAREST)[0], found)))
+    print(f"The {NEAREST} nearest of every key, through cells: {seconds:.1f} s, recall {recall:.3f}")
 
 
 def linkage(texts):
@@ -76,6 +57,21 @@ def linkage(texts):
     print(f"Average linkage of {NODES:,} texts: samesay {seconds:.2f} s, scikit-learn {theirs:.2f} s")
 
 
+def bootstrap():
+    """As many pairs as KorSTS's test set has."""
+    scores, noise = np.random.default_rng(0).random((2, 1_379))
+    ratings = np.rint(2.5 * (scores + noise))
+
+    def both(first, second, axis):
+        ranked = (stats.rankdata(side, axis=axis) for side in (first, second))
+        return np.stack([stats.pearsonr(*pair, axis=axis).statistic for pair in ((first, second), ranked)])
+
+    seconds, _ = timed(lambda: intervals({"score": scores}, ratings, ["pearson", "spearman"], 0))
+    options = {"paired": True, "n_resamples": 1_000, "method": "percentile"}
+    theirs, _ = timed(lambda: stats.bootstrap((scores, ratings), both, **options))
+    print(f"Intervals of Pearson and Spearman: samesay {seconds:.3f} s, SciPy {theirs:.3f} s")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("--model", default="instant")
@@ -85,3 +81,4 @@ if __name__ == "__main__":
     with threadpool_limits(1):
         neighbours(texts)
         linkage(texts)
+        bootstrap()

@@ -4,9 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import samesay
-from samesay.prepared import Ragged
 from samesay.tasks import finders, scan_kernels
-from samesay.tasks.scan import _scan_with_blas, _unpack, scan, scan_groups
+from samesay.tasks.scan import _scan_with_blas, _unpack, scan
 
 
 @given(
@@ -34,19 +33,17 @@ def test_blas_and_any_number_of_threads_agree():
     assert np.array_equal(_unpack(_scan_with_blas(*given)), scan(*given, 1))
 
 
-@given(st.integers(0, 10**6), st.integers(0, 30), st.integers(1, 12), st.integers(1, 3))
-def test_a_query_reads_exactly_the_groups_that_it_chose(seed, asked, count, threads):
-    random = np.random.default_rng(seed)
-    keys, queries = (random.integers(-20, 20, (rows, 33), dtype=np.int8) for rows in (400, asked))
-    homes = random.permutation(np.arange(400) % 13)
-    groups = Ragged.from_lengths(np.argsort(homes), np.bincount(homes))
-    chosen = random.random((asked, 13)).argsort()[:, :3]
-    found, best = scan_groups(keys, groups, queries, chosen, count, threads)
-    for query, some, positions, products in zip(queries.astype(int), chosen, found, best, strict=True):
-        assert products.tolist() == sorted(keys[np.isin(homes, some)] @ query, reverse=True)[:count]
-        assert np.array_equal(keys[positions] @ query, products)
-        assert np.isin(homes[positions], some).all()
-        assert len(set(positions)) == count
+@pytest.mark.parametrize(("asked", "count"), [(0, 3), (40, 3), (40, 500)])
+def test_cells_give_as_many_as_asked_with_their_true_cosines(bags, topics, monkeypatch, asked, count):
+    monkeypatch.setattr(finders, "CELLS_FROM", 200)
+    monkeypatch.setattr(finders, "_CELLS_READ", 2)
+    texts = samesay.Collection.build(topics(100, 10)[0], bags)
+    keys = texts.keys
+    found, cosines = finders.finder_of(texts, queries=1000).nearest(keys[:asked], count)
+    assert found.shape == (asked, count) and (found >= 0).all()
+    assert all(len(set(row)) == count for row in found) and (np.diff(cosines) <= 0).all()
+    products = np.einsum("qk,qck->qc", keys[:asked].astype(int), keys[found].astype(int))
+    assert cosines == pytest.approx(products / 127**2)
 
 
 def test_cells_find_each_key_while_they_grow_whatever_the_threads(bags, topics, monkeypatch):

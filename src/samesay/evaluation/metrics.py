@@ -1,7 +1,7 @@
 """Agreement between scores and ratings. Each figure is NaN where it is undefined, as for constant input.
 
-SciPy has these, but would add 143 MB to the install, and its bootstrap takes over five times as long on
-1,379 pairs. The tests hold each figure to SciPy's.
+SciPy has these, but its bootstrap takes ten times as long (`benchmarks/collections/libraries.py`).
+The tests hold each figure to SciPy's.
 """
 
 import numpy as np

@@ -1,14 +1,14 @@
-"""Finding the entries of a collection whose keys are nearest to a query's.
+"""Finding the entries of a collection whose keys are nearest to a query's."""
 
-faiss and usearch do this too (`benchmarks/collections/libraries.py`). This searches about twice as fast as
-faiss and fits cells about as fast, holds no second copy of the keys, and spares the install 72 MB.
-"""
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 
-from samesay.prepared import Ragged
+from samesay.parallel import Result, checkpoint
 from samesay.tasks.collection import KEY_SCALE, Collection
-from samesay.tasks.scan import scan, scan_groups
+from samesay.tasks.scan import scan
 
 CELLS_FROM = 50_000
 """With this many entries and as many queries, keys are sorted into cells and a query reads only a few."""
@@ -16,7 +16,7 @@ CELLS_FROM = 50_000
 # n keys make 3√n cells, whose centroids are fitted on a sample.
 _CELLS_BY_ROOT, _CELLS_READ = 3, 64
 _SAMPLE_FOR_A_CELL, _ROUNDS = 32, 4
-_KEYS_AT_ONCE = 65_536
+_KEYS_AT_ONCE = 16_384
 
 
 class Finder:
@@ -39,38 +39,40 @@ class Finder:
 
 
 class InvertedFile(Finder):
-    """Each key is in the cell of its nearest centroid, and a query reads its nearest cells.
+    """faiss keeps each key in the cell of its nearest centroid, and a query reads its nearest cells.
 
     Cells are drawn anew each time that the keys double. While the keys are few, a query reads them all.
     """
 
     def __init__(self, collection: Collection) -> None:
         super().__init__(collection)
-        self._centroids = self._keys[:0]
+        self._index: Any = None
         self._draw_at = CELLS_FROM // 4
 
     def add(self, entries: np.ndarray) -> None:
         super().add(entries)
         if len(self._entries) >= self._draw_at:
-            centroids = _fit_centroids(self._keys, self._entries, self._threads)
-            cells = _nearest_cells(self._keys, self._entries, centroids, self._threads)
-            used, self._cells = _group(self._entries, cells)
-            self._centroids, self._draw_at = centroids[used], 2 * len(self._entries)
-        elif len(self._centroids) and len(entries):
-            cells = _nearest_cells(self._keys, entries, self._centroids, self._threads)
-            order = np.argsort(cells, kind="stable")
-            self._cells = Ragged.from_lengths(
-                np.insert(self._cells.values, self._cells.offsets[cells[order] + 1], entries[order]),
-                self._cells.lengths + np.bincount(cells, minlength=len(self._cells)),
-            )
+            self._index = self._run(_empty_cells, self._keys, self._entries)
+            entries, self._draw_at = self._entries, 2 * len(self._entries)
+        if self._index is not None:
+            for part in np.split(entries, range(_KEYS_AT_ONCE, len(entries), _KEYS_AT_ONCE)):
+                self._run(self._index.add_with_ids, self._keys[part], part)
 
     def _search(self, queries: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-        if not len(self._centroids):
+        if self._index is None:
             return super()._search(queries, count)
-        # No cell is empty, so these hold enough keys.
-        cells = np.arange(len(self._centroids))
-        chosen, _ = scan(self._centroids, cells, queries, max(_CELLS_READ, count), self._threads)
-        return scan_groups(self._keys, self._cells, queries, chosen, count, self._threads)
+        products, found = self._run(self._index.search, queries, count)
+        short = found[:, -1] < 0  # Their cells hold too few keys.
+        found[short], products[short] = super()._search(queries[short], count)
+        return found, products
+
+    def _run(self, work: Callable[..., Result], *arguments: Any) -> Result:
+        """OpenMP's threads end with the one that starts them. Kept, they would hang a forked process."""
+        import faiss
+
+        checkpoint()
+        with ThreadPoolExecutor(1, initializer=faiss.omp_set_num_threads, initargs=(self._threads,)) as pool:
+            return pool.submit(work, *arguments).result()
 
 
 def new_finder(collection: Collection, queries: int) -> Finder:
@@ -87,26 +89,13 @@ def finder_of(collection: Collection, entries: np.ndarray | None = None, queries
     return finder
 
 
-def _fit_centroids(keys: np.ndarray, entries: np.ndarray, threads: int) -> np.ndarray:
-    """Spherical k-means, in whole numbers and from a fixed seed, so that every run gives the same cells."""
-    count = int(_CELLS_BY_ROOT * len(entries) ** 0.5)
-    sample = np.random.default_rng(0).permutation(entries)[: count * _SAMPLE_FOR_A_CELL]
-    centroids = keys[sample[:count]]
-    for _ in range(_ROUNDS):
-        _, cells = _group(sample, _nearest_cells(keys, sample, centroids, threads))
-        sums = np.array([keys[cells.run(cell)].sum(axis=0, dtype=np.int32) for cell in range(len(cells))])
-        lengths = np.sqrt(np.maximum(np.square(sums, dtype=np.int64).sum(axis=1, keepdims=True), 1))
-        centroids = np.rint(KEY_SCALE * sums / lengths).astype(np.int8)
-    return centroids
+def _empty_cells(keys: np.ndarray, entries: np.ndarray) -> Any:
+    """Spherical k-means from a fixed seed, so that every run gives the same cells."""
+    import faiss
 
-
-def _nearest_cells(keys: np.ndarray, entries: np.ndarray, centroids: np.ndarray, threads: int) -> np.ndarray:
-    parts = np.split(entries, range(_KEYS_AT_ONCE, len(entries), _KEYS_AT_ONCE))
-    cells = np.arange(len(centroids))
-    return np.concatenate([scan(centroids, cells, keys[part], 1, threads)[0][:, 0] for part in parts])
-
-
-def _group(entries: np.ndarray, cells: np.ndarray) -> tuple[np.ndarray, Ragged]:
-    """The cells that hold an entry, and the entries of each of those."""
-    used, sizes = np.unique(cells, return_counts=True)
-    return used, Ragged.from_lengths(entries[np.argsort(cells, kind="stable")], sizes)
+    width, cells = keys.shape[1], int(_CELLS_BY_ROOT * len(entries) ** 0.5)
+    index: Any = faiss.index_factory(width, f"IVF{cells},SQ8_direct_signed", faiss.METRIC_INNER_PRODUCT)
+    index.by_residual, index.nprobe = False, _CELLS_READ
+    index.cp.niter, index.cp.spherical, index.cp.min_points_per_centroid = _ROUNDS, True, 1
+    index.train(keys[np.random.default_rng(0).permutation(entries)[: cells * _SAMPLE_FOR_A_CELL]])
+    return index

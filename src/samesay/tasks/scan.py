@@ -1,10 +1,12 @@
-"""The keys with the highest dot products, among all of some entries or among some groups of them."""
+"""The keys with the highest dot products, exactly.
+
+On a batch of queries this is twice as fast as faiss, and many times as fast as usearch
+(`benchmarks/collections/libraries.py`), and it reads a saved index's keys where they lie, without a copy.
+"""
 
 import sys
 
 import numpy as np
-
-from samesay.prepared import Ragged
 
 # Work is counted in products of two keys. Widening a key for BLAS costs as much as several of those.
 _WIDENING = 16
@@ -29,15 +31,6 @@ def scan(
     from samesay.tasks import scan_kernels
 
     return _unpack(scan_kernels.scan(keys, entries, queries, count, threads))
-
-
-def scan_groups(
-    keys: np.ndarray, groups: Ragged, queries: np.ndarray, chosen: np.ndarray, count: int, threads: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Like `scan`, but a query reads only the groups in its row of `chosen`. They must hold `count` keys."""
-    from samesay.tasks import scan_kernels
-
-    return _unpack(scan_kernels.scan_groups(keys, groups, queries, chosen, count, threads))
 
 
 def _worth_compiling(keys: int, queries: int) -> bool:

@@ -6,7 +6,6 @@ import numpy as np
 
 from samesay.compiled import kernel
 from samesay.parallel import map_threads
-from samesay.prepared import Ragged
 
 _QUERIES_AT_ONCE, _KEYS_AT_ONCE = 32, 64
 _WORTH_A_THREAD = 30_000
@@ -43,23 +42,6 @@ def scan(keys: np.ndarray, entries: np.ndarray, queries: np.ndarray, count: int,
     return np.concatenate(list(map_threads(search, batches, threads)))
 
 
-def scan_groups(
-    keys: np.ndarray, groups: Ragged, queries: np.ndarray, chosen: np.ndarray, count: int, threads: int
-) -> np.ndarray:
-    def search(share: np.ndarray) -> np.ndarray:
-        wanted, top = chosen[share].ravel(), _new_buffers(len(share), count)
-        askers = Ragged.from_lengths(
-            np.argsort(wanted) // chosen.shape[1], np.bincount(wanted, minlength=len(groups))
-        )
-        wide = queries[share].astype(np.int16)
-        _scan_groups(keys, groups.values, groups.offsets, wide, askers.values, askers.offsets, count, top)
-        return np.sort(top.ranked)[:, :count]
-
-    return np.concatenate(
-        list(map_threads(search, np.array_split(np.arange(len(queries)), threads), threads))
-    )
-
-
 def _new_buffers(queries: int, count: int) -> TopK:
     ranked = np.full((queries, 2 * count + 32), -_LEAST_PRODUCT << 32)
     return TopK(ranked, np.zeros(queries, np.int64), np.full(queries, _LEAST_PRODUCT, np.int32))
@@ -67,33 +49,13 @@ def _new_buffers(queries: int, count: int) -> TopK:
 
 @kernel
 def _scan_entries(keys: np.ndarray, entries: np.ndarray, queries: np.ndarray, count: int, top: TopK) -> None:
-    everyone = np.arange(len(queries))
     for first in range(0, len(entries), _KEYS_AT_ONCE):
         some = entries[first : first + _KEYS_AT_ONCE]
         if len(queries) == 1:
             products = _lone_products(keys, some, queries[0])
         else:
-            products = _products(keys, some, queries, everyone)
-        _select(products, some, everyone, count, top)
-
-
-@kernel
-def _scan_groups(
-    keys: np.ndarray,
-    members: np.ndarray,
-    member_offsets: np.ndarray,
-    queries: np.ndarray,
-    askers: np.ndarray,
-    asker_offsets: np.ndarray,
-    count: int,
-    top: TopK,
-) -> None:
-    """A group at a time, so that its keys are fetched once for all the queries that chose it."""
-    for group in range(len(member_offsets) - 1):
-        asking = askers[asker_offsets[group] : asker_offsets[group + 1]]
-        entries = members[member_offsets[group] : member_offsets[group + 1]]
-        if len(asking):
-            _select(_products(keys, entries, queries, asking), entries, asking, count, top)
+            products = _products(keys, some, queries)
+        _select(products, some, count, top)
 
 
 @kernel
@@ -109,13 +71,13 @@ def _lone_products(keys: np.ndarray, entries: np.ndarray, query: np.ndarray) -> 
 
 
 @kernel
-def _products(keys: np.ndarray, entries: np.ndarray, queries: np.ndarray, askers: np.ndarray) -> np.ndarray:
+def _products(keys: np.ndarray, entries: np.ndarray, queries: np.ndarray) -> np.ndarray:
     """Two keys by four queries at a time, to spare loads. The last of each is repeated to fill its block."""
-    products, short = np.empty((len(entries) + 1, len(askers) + 3), np.int32), np.int16
-    last_key, last_query = len(entries) - 1, len(askers) - 1
-    for query in range(0, len(askers), 4):
-        a, b = queries[askers[query]], queries[askers[min(query + 1, last_query)]]
-        c, d = queries[askers[min(query + 2, last_query)]], queries[askers[min(query + 3, last_query)]]
+    products, short = np.empty((len(entries) + 1, len(queries) + 3), np.int32), np.int16
+    last_key, last_query = len(entries) - 1, len(queries) - 1
+    for query in range(0, len(queries), 4):
+        a, b = queries[query], queries[min(query + 1, last_query)]
+        c, d = queries[min(query + 2, last_query)], queries[min(query + 3, last_query)]
         for key in range(0, len(entries), 2):
             x, y = keys[entries[key]], keys[entries[min(key + 1, last_key)]]
             ax = bx = cx = dx = ay = by = cy = dy = short(0)
@@ -132,22 +94,20 @@ def _products(keys: np.ndarray, entries: np.ndarray, queries: np.ndarray, askers
 
 
 @kernel
-def _select(products: np.ndarray, entries: np.ndarray, askers: np.ndarray, count: int, top: TopK) -> None:
+def _select(products: np.ndarray, entries: np.ndarray, count: int, top: TopK) -> None:
     """Keep what beats a rising floor, and cut a buffer back to the best whenever it fills."""
-    best, sizes, all_floors = top
-    floors = all_floors[askers]
+    best, sizes, floors = top
     for key in range(len(entries)):
         beaten = 0
-        for at in range(len(floors)):
-            beaten |= products[key, at] > floors[at]
+        for query in range(len(floors)):
+            beaten |= products[key, query] > floors[query]
         if not beaten:
             continue
-        for at in range(len(floors)):
-            if products[key, at] > floors[at]:
-                query = askers[at]
-                best[query, sizes[query]] = (-np.int64(products[key, at]) << 32) + entries[key]
+        for query in range(len(floors)):
+            if products[key, query] > floors[query]:
+                best[query, sizes[query]] = (-np.int64(products[key, query]) << 32) + entries[key]
                 sizes[query] += 1
                 if sizes[query] == best.shape[1]:
                     best[query] = np.partition(best[query], count - 1)
                     sizes[query] = count
-                    floors[at] = all_floors[query] = -(best[query, count - 1] >> 32)
+                    floors[query] = -(best[query, count - 1] >> 32)
