@@ -1,25 +1,6 @@
 """samesay inside LangChain, LlamaIndex and scikit-learn. Each class imports its library on first use."""
 
-from importlib import import_module
-from typing import Any
+import lazy_loader
 
-_HOMES = {
-    "SamesayEmbeddings": "langchain",
-    "SamesayReranker": "langchain",
-    "SamesayEmbedding": "llamaindex",
-    "SamesayRerank": "llamaindex",
-    "SamesayClassifier": "sklearn",
-    "SamesayVectorizer": "sklearn",
-}
-
-__all__ = list(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+# The names are listed in __init__.pyi.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
