@@ -150,7 +150,6 @@ def _find_encoding(stream: IO[bytes], name: str) -> str:
 
 def _sample(stream: IO[bytes]) -> bytes:
     """The file's start with its runs of ASCII cut short, or they would drown a lone Korean word."""
-
     stream.seek(0)
     sample = bytearray()
     while len(sample) <= _SAMPLE_BYTES and (
