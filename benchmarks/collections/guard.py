@@ -2,6 +2,7 @@
 
 python benchmarks/collections/guard.py dev      # each kind of pair, and the pairs that it gets wrong
 python benchmarks/collections/guard.py test
+python benchmarks/collections/guard.py small-test  # pairs that differ in one small thing; also small-dev
 python benchmarks/collections/guard.py answers  # whether a reworded answer outscores one with a fact changed
 python benchmarks/collections/guard.py merges   # 200 merges of each of three real sets, to be read
 """
@@ -18,6 +19,7 @@ from common import banking, corpora, print_row, reviews
 import samesay
 
 PAIRS = Path(__file__).with_name("pairs")
+SPLITS = ("dev", "test", "small-dev", "small-test")
 
 
 def read(name):
@@ -33,7 +35,7 @@ def pairs(split, model):
         total = "all that differ" if not same else "all repeats" if row["kind"] != "rewording" else None
         for group in filter(None, (row["kind"], total)):
             groups[group].append((merged, passed))
-        if split == "dev" and merged != same:
+        if split.endswith("dev") and merged != same:
             print(*texts, f"{model.score(*texts):.2f}", *samesay.differences(*texts), sep=" | ")
     print_row("Kind", "Pairs", "Merged", "No difference found")
     for group, found in groups.items():
@@ -64,11 +66,11 @@ def merges(model):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
-    parser.add_argument("part", choices=["dev", "test", "answers", "merges"])
+    parser.add_argument("part", choices=[*SPLITS, "answers", "merges"])
     parser.add_argument("--model", default="fast")
     options = parser.parse_args()
     model = samesay.load(options.model)
-    if options.part in ("dev", "test"):
+    if options.part in SPLITS:
         pairs(options.part, model)
     else:
         {"answers": answers, "merges": merges}[options.part](model)
