@@ -3,8 +3,9 @@
     python recipes/language/synonyms.py
 
 A synonym makes `dedupe` remove a row, so a dictionary's pair is taken only if the two words have half of
-their senses in common. `synonyms.txt` adds everyday words, which have too many senses for that. Antonyms only
-name a difference that was already found.
+their senses in common. `synonyms.txt` adds everyday words, which have too many senses for that. A derived
+word stands for its base if the dictionary explains it by that, as it does "payment" but not "department".
+Antonyms only name a difference that was already found.
 """
 
 import re
@@ -19,6 +20,13 @@ from samesay.language.tables import read_table
 
 LEAST_SHARED_SENSES = 0.5
 MOST_KOREAN_SENSES = 2
+LEAST_EXPLAINED = 0.3
+OTHER_MEANING = frozenset(
+    """hardly lately nearly shortly highly barely fairly mostly commandment handy downy pricey wordy
+    fishy horny bakery winery personal digital formal practical optional plantation presentation
+    contraction""".split()
+)
+SUFFIXES = "ation lation ion ment al ing ly ance ence y ery ness".split()
 
 
 def written_pairs():
@@ -40,6 +48,26 @@ def wordnet_pairs():
             shared = len(senses[a] & senses[b]) / max(len(senses[a]), len(senses[b]))
             if shared >= LEAST_SHARED_SENSES and common & {a, b}:
                 yield a, b
+
+
+def derived_pairs():
+    common, lemmas = set(read_table("english-words")["common"]), forms().lemmas
+    senses, mates = defaultdict(list), defaultdict(set)
+    for row in read_rows("wordnet-en/synsets.tsv.gz"):
+        words = row["words"].split("; ")
+        told = {lemmas.get(word, word) for word in re.findall("[a-z]+", row["definition"])}
+        for word in words:
+            senses[word].append(told)
+            mates[word].update(words)
+    for base in (word for word in list(senses) if word.isalpha() and len(word) > 3):
+        for suffix in SUFFIXES:
+            derived = base.removesuffix("e" * (suffix[0] in "aeiuy")) + suffix
+            if derived in senses and common & {base, derived} and derived not in OTHER_MEANING:
+                explained = [
+                    base in told or (len(base) > 4 and told & mates[base]) for told in senses[derived]
+                ]
+                if sum(map(bool, explained)) >= LEAST_EXPLAINED * len(explained):
+                    yield base, derived
 
 
 def korean_stem(word, part):
@@ -80,7 +108,8 @@ def families(synonyms):
 
 if __name__ == "__main__":
     korean = dictionary_pairs("synonym", "short_form", "honorific", most_senses=MOST_KOREAN_SENSES)
-    synonyms = {*written_pairs(), *wordnet_pairs(), *(pair for pair in korean if min(map(len, pair)) > 1)}
+    synonyms = {*written_pairs(), *wordnet_pairs(), *derived_pairs()}
+    synonyms |= {pair for pair in korean if min(map(len, pair)) > 1}
     antonyms = {(row["word1"], row["word2"]) for row in read_rows("wordnet-en/antonyms.tsv")}
     antonyms |= set(dictionary_pairs("antonym"))
     synonyms = both_ways(pair for pair in synonyms - antonyms if " " not in "".join(pair))

@@ -72,6 +72,7 @@ DIFFERENT = {
         book a flight to paris | book a flight to london
         Forward it to the manager | Forward it to the manager and Priya
         Go to gate A | Go to gate B
+        A동 입구 | B동 입구
         Seat 12A is free | Seat 12C is free
         I bought an iPhone | I bought an iPhone Pro
         Mail it to kim@example.com | Mail it to lee@example.com
@@ -83,6 +84,11 @@ DIFFERENT = {
         We won 3-1 | We won 1-3
         The dog chased the cat | The cat chased the dog
         The dog chased the cat | The dog was chased by the cat
+        The dog chased the cat | The cat pursued the dog
+        Only Tom signed the form | Tom signed only the form
+        Sign and then pay | Pay and then sign
+        형만 동생을 불렀다 | 형은 동생만 불렀다
+        언니랑 통화했어요 | 언니가 통화했어요
         I owe you money | You owe me money
         She thanked him | He thanked her
         Tom gave Ann a book | Ann gave Tom a book
@@ -120,6 +126,25 @@ DIFFERENT = {
         신청이 승인되었습니다 | 신청이 반려되었습니다""",
     "word": f"""
         build passed ✅ | build passed ❌
+        Few guests left | A few guests left
+        I got some of the boxes | I got the boxes
+        Remove some files | Remove the files
+        I like this one | I like that one
+        It rained so we left | It rained but we left
+        The pen is in the drawer | The pen is on the drawer
+        She left Rome | She left for Rome
+        The fan is on | The fan is in
+        She wants me to pay | She wants to pay
+        They walked into the park | They walked in the park
+        제 주소로 보내요 | 그 주소로 보내요
+        책을 읽어 봤어요 | 책을 읽고 있었어요
+        About 20 guests | 20 guests
+        배송 :) | 배송 :(
+        품질 | 품질 👎
+        책상 위에 뒀어요 | 책상 안에 뒀어요
+        바빠서 갔어요 | 바쁘지만 갔어요
+        어디 왔어요? | 어디서 왔어요?
+        아이가 먹게 했어요 | 아이가 먹었어요
         He signed the form | She signed the form
         Prices rose sharply | Prices fell sharply
         사장이 고소했다 | 사장이 고소당했다
@@ -127,7 +152,6 @@ DIFFERENT = {
         경찰이 도둑을 잡았다 | 경찰이 도둑에게 잡혔다
         Tea is cheaper than coffee | Compared with tea, coffee is cheaper
         It was cut by Ann and produced by Tom | It was produced by Ann and edited by Tom
-        The dog chased the cat | The cat pursued the dog
         The dog bit the postman | The dog was bitten by the postman
         请把文件发给王伟 | 请把文件发给李伟
         현대 주가가 올랐다 | 기아 주가가 올랐다
@@ -164,6 +188,10 @@ DIFFERENT = {
         It has been sent | It is being sent
         I paid and it ships | I paid and it shipped
         I called 김민수 | I call 김민수
+        The page is loading | The page is loaded
+        The claim is being reviewed | The claim is reviewed
+        읽은 책 | 읽는 책
+        불이 꺼져 있어요 | 불이 꺼지고 있어요
         소포가 왔어요 | 소포가 와요
         읽은 책 목록 | 읽을 책 목록""",
     "mood": """
@@ -207,6 +235,16 @@ SAME = """
     비밀번호 변경 | 비밀번오 변경
     Hi, could you please resend the code? Thanks | resend the code
     How do I get a refund? | how do i get a refnud
+    Hiya, quick question: is it free? Any help appreciated | Is it free?
+    May I ask when it opens? | When does it open?
+    Pleeease call me | please call me
+    The payment got refused | The payment was refused
+    A little girl cuts up a pear | A girl is cutting a pear
+    I paid on the app | I paid in the app
+    Is there a fee for cancelling? | Is there a fee for cancellation?
+    입금했습니다. 확인 부탁드립니다 | 입금함
+    포장 되는지 궁금합니다 | 포장 되나요?
+    상자 안에 있는 인형 | 상자의 인형
     Flour 2kg | Flour 2000 g
     남자 두 명이 왔다 | 두 남자가 왔다
     정말 재밌어요ㅋㅋㅋ | 정말 재밌어요!!"""

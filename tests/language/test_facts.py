@@ -21,13 +21,22 @@ FOUND = {
         pets are allowed | pets aren't allowed""",
     "tense": """
         the refund was processed | the refund will be processed
+        the gym is open | the gym was open
+        부산에 삽니다 | 부산에 살았습니다
         서류를 보냈습니다 | 서류를 보내겠습니다""",
     "mood": """
         카드를 정지했어요 | 카드를 정지해 주세요
         환불이 됐나요? | 환불이 됐어요
+        guests can smoke | guests must smoke
+        서명해도 돼요? | 서명해야 돼요?
         i closed my account | please close my account""",
     "opposite": """
         불 켜줘 | 불 꺼줘
+        go to gate b | go to gate c
+        사이즈 m 주세요 | 사이즈 xl 주세요
+        현금만 받아요 | 현금도 받아요
+        trains to rome | trains from rome
+        달러에서 원화로 환전 | 원화에서 달러로 환전
         i lost my debit card | i lost my credit card""",
     "same_amounts": """
         it takes an hour and a half | 90분 걸려요
@@ -36,9 +45,18 @@ FOUND = {
     "addition": """
         주문 취소해 주세요 | 주문 부분 취소해 주세요
         갤럭시 버즈 | 갤럭시 버즈+
+        change my address | change my billing address
+        adults can enter | only adults can enter
         close my account | close my joint account""",
     None: """
         환불 | 환불 방법
+        you need to restart it | you should restart it
+        my card is blocked | my card was blocked
+        a boy falls off his bike | the boy fell off his bike
+        택배가 안 와요 | 택배가 안 왔어요
+        앱에서 신청해요 | 앱으로 신청해요
+        trains from rome to milan | trains to milan from rome
+        jo katz left oslo for york as a poor, ill boy | jo katz left oslo for york city as a poor, ill boy
         cancel my order | hello, please cancel my order quickly
         환불 되나요? | 환불받고 싶어요
         환불 되나요? | 환불 안 되나요?

@@ -9,15 +9,18 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
+from samesay.language.english.vocabulary import DETERMINERS, POSSESSIVES
 from samesay.language.negation import is_inside_modal, negation_heads
 from samesay.language.opposites import SIDES
-from samesay.language.order import find_swap
+from samesay.language.order import find_swap, lone_prepositions
 from samesay.language.partners import Pair, equal_keys, find_partners
+from samesay.language.rivals import find_rivals
 from samesay.language.tables import read_table
 from samesay.language.words import (
     CONTENT,
     DATE,
     FILLER,
+    LINK,
     MOOD,
     NAME,
     NEGATION,
@@ -29,10 +32,6 @@ from samesay.language.words import (
 
 KINDS = ("negation", "number", "date", "language", "name", "opposite", "roles", "word", "tense", "mood")
 
-# Small words that may be left out, but not exchanged for another of their family.
-_FAMILIES = dict.fromkeys(["i", "you", "나", "너"], "person") | dict.fromkeys(["하", "되"], "voice")
-_FAMILIES |= dict.fromkeys(["이거", "저거", "here", "there"], "pointing")
-_POSSESSIVES = ("my", "your", "ur")
 _NEGATING_PREFIXES = ("non", "불", "비", "미", "무")
 _NEGATING_IF_LISTED = ("un", "in", "im", "il", "ir", "dis", "부")
 
@@ -57,17 +56,22 @@ def compare(left: Reading, right: Reading) -> Iterator[Finding]:
         yield from _amounts(left, ours, right, theirs)
         return
     yield from _amounts(left, ours, right, theirs)
-    yield from _words(left, ours, right, theirs, pairs)
+    unmatched = list(_words(left, ours, right, theirs, pairs))
+    yield from unmatched
     yield from _negations(left, right, pairs)
     yield from _marks(left, right, TENSE)
     yield from _marks(left, right, MOOD)
     if pairs:
-        yield from _small_differences(left, right)
+        yield from (Finding(kind, [a], [b]) for kind, a, b in find_rivals(left, right, pairs))
     # Where words differ, so do the parts that the others play.
-    if not (_phrases(left, ours) or _phrases(right, theirs)):
-        kind, swapped = find_swap(left, right, sorted(pairs + _persons(left, right)))
+    if not unmatched:
+        yield from _focus(left, right, pairs)
+        pairs = sorted(pairs + _persons(left, right))
+        kind, swapped = find_swap(left, right, pairs)
         if swapped:
             yield Finding(kind, sorted(a for a, _ in swapped), sorted(b for _, b in swapped))
+        elif not left.is_korean:
+            yield from (Finding("word", *sides) for sides in lone_prepositions(left, right, pairs))
 
 
 def _of_kind(reading: Reading, places: list[int], *kinds: str) -> list[int]:
@@ -115,6 +119,7 @@ def _words(
         for side, neighbour in enumerate(_neighbours(right, phrase))
     }
     alone = len(our_phrases) == len(their_phrases) == 1
+    alone = alone and not (_is_spare(left, our_phrases[0]) or _is_spare(right, their_phrases[0]))
     used: set[int] = set()
     for phrase in our_phrases:
         around = [
@@ -123,10 +128,16 @@ def _words(
         ]
         other = their_phrases[0] if alone else next((one for one in around if one and one[0] not in used), [])
         used.update(other[:1])
-        yield Finding(_kind_of(left, phrase, right, other), phrase, other)
+        if other or not _is_spare(left, phrase):
+            yield Finding(_kind_of(left, phrase, right, other), phrase, other)
     for phrase in their_phrases:
-        if phrase[0] not in used:
+        if phrase[0] not in used and not _is_spare(right, phrase):
             yield Finding(_kind_of(left, [], right, phrase), [], phrase)
+
+
+def _is_spare(reading: Reading, phrase: list[int]) -> bool:
+    """Whether a phrase may be left out, though not replaced: 상자 위에 is 상자에, but not 상자 안에."""
+    return all(reading.words[at].optional for at in phrase)
 
 
 def _phrases(reading: Reading, places: list[int]) -> list[list[int]]:
@@ -170,10 +181,13 @@ def _kind_of(left: Reading, ours: list[int], right: Reading, theirs: list[int]) 
     return NAME if all(named) and len(ours) + len(theirs) <= 4 else "word"
 
 
+def _opens(reading: Reading, at: int) -> bool:
+    return at == 0 or reading.words[at - 1].kind == STOP
+
+
 def _is_name(reading: Reading, at: int) -> bool:
     start, _ = reading.span(at)
-    opens = at == 0 or reading.words[at - 1].kind == STOP
-    capital = reading.text[start].isupper() and not opens and not reading.text.istitle()
+    capital = reading.text[start].isupper() and not _opens(reading, at) and not reading.is_title
     return reading.words[at].kind == NAME or capital
 
 
@@ -224,27 +238,25 @@ def _unanswered(reading: Reading, marks: list[int], other: Reading, others: list
     return own
 
 
-def _small_differences(left: Reading, right: Reading) -> Iterator[Finding]:
-    ours, theirs = _families(left), _families(right)
-    for family in ours.keys() & theirs.keys():
-        own = [
-            [at for key, at in a[family].items() if key not in b[family]]
-            for a, b in ((ours, theirs), (theirs, ours))
-        ]
-        if all(own):
-            yield Finding("word", own[0][:1], own[1][:1])
+def _focus(left: Reading, right: Reading, pairs: list[Pair]) -> Iterator[Finding]:
+    """An "only" or "also" that bears on another word: 민수만 영희를 and 민수는 영희만."""
+    for a, b in pairs:
+        if left.words[a].key in ("only", "also") and left.words[a].kind == right.words[b].kind == LINK:
+            ours, theirs = _focused(left, a), _focused(right, b)
+            keys = [side.words[at].key for side, at in ((left, ours), (right, theirs)) if at is not None]
+            if len(keys) == 1 or (len(set(keys)) == 2 and (ours, theirs) not in pairs):
+                yield Finding("roles", [a, a if ours is None else ours], [b, b if theirs is None else theirs])
+                return
 
 
-def _families(reading: Reading) -> dict[str, dict[str, int]]:
-    found: dict[str, dict[str, int]] = {}
-    for at, word in enumerate(reading.words):
-        if word.kind == FILLER and word.key:
-            family = _FAMILIES.get(word.key) or (
-                "emoji" if not word.key[0].isalnum() and not word.key.isascii() else ""
-            )
-            if family:
-                found.setdefault(family + " own" * (word.role in _POSSESSIVES), {}).setdefault(word.key, at)
-    return found
+def _focused(reading: Reading, at: int) -> int | None:
+    """In English, only an "only" that opens its sentence is sure to bear on the next word."""
+    words = reading.words
+    if reading.is_korean:
+        return max(_neighbours(reading, [at])[0], 0)
+    if words[at].key == "only" and _opens(reading, at):
+        return at + 1 + (words[at + 1].key in DETERMINERS)
+    return None
 
 
 def _persons(left: Reading, right: Reading) -> list[Pair]:
@@ -253,7 +265,7 @@ def _persons(left: Reading, right: Reading) -> list[Pair]:
         [
             at
             for at, word in enumerate(reading.words)
-            if word.key in ("i", "you", "나", "너") and word.role not in _POSSESSIVES and word.kind == FILLER
+            if word.key in ("i", "you", "나", "너") and word.role not in POSSESSIVES and word.kind == FILLER
         ]
         for reading in (left, right)
     )

@@ -8,13 +8,13 @@ import regex
 from samesay.language.sentences import sentence_spans
 
 _GREETING = r"""
-    (?:hi|hello|hey|dear|greetings|good\ (?:morning|afternoon|evening|day))
+    (?:hi|hiya|hello|hey|dear|greetings|good\ (?:morning|afternoon|evening|day))
     (?:\ (?:there|all|everyone|guys|team|support|customer|service|care|sir|madam|or|folks))*
     | to\ whom\ it\ may\ concern
     | 안녕하[세셔]요 | 안녕하십니까 | 반갑습니다 | 실례합니다
 """
 _CLOSING = r"""
-    (?:many\ )?(?:thanks|thank\ you|thx)(?:\ (?:so|very|much|a\ lot|again|in\ advance))*
+    (?:many\ )?(?:thanks|thank\ you|thx|thanx|tysm)(?:\ (?:so|very|much|a\ lot|again|in\ advance))*
     (?:\ for\ (?:your|the|any)\ (?:help|time|attention|support|assistance))?
     | (?:(?:best|kind|kindest|warm|warmest)\ )?regards | (?:yours\ )?(?:sincerely|faithfully)
     | best\ wishes | cheers | have\ a\ (?:nice|good|great)\ (?:day|weekend) | sent\ from\ my\ \w+
@@ -22,16 +22,24 @@ _CLOSING = r"""
     | 수고\ ?(?:하세요|하십시오|하십니다|많으십니다|많으세요) | 좋은\ 하루\ (?:되세요|보내세요)
 """
 # These can also be part of a sentence that has a subject, so they count only where they stand alone.
-_ALONE = r"""
-    (?:i\ )?hope\ (?:you(?:\ are|\ re)\ (?:doing\ )?well|this\ \w+\ finds\ you\ well)
+_PLEA = r"""
+    (?:i\ )?hope\ (?:you(?:\ are|[ ']re)\ (?:doing\ )?well|this\ \w+\ finds\ you\ well)
     | (?:i\ )?look(?:ing)?\ forward\ to\ (?:hearing\ from\ you|your\ \w+)
-    | please\ (?:help|advise) | best | dear(?:\ \w+){1,3}
-    | (?:빠른\ )?(?:답변|확인|잘)\ ?부탁\ ?(?:드립니다|드려요|합니다) | 문의\ ?드립니다
-    | (?:\w+\ )?(?:담당자|상담원|고객)님께? | (?:\w+\ ){1,2}(?:드림|올림) | (?:\w+\ ){0,2}\w+\ ?에서\ 보냄
+    | (?:please|pls|plz)\ (?:help|advise)(?:\ me)? | help(?:\ me)?\ please
+    | any\ (?:help|advice)\ (?:is\ |would\ be\ )?(?:much\ |greatly\ )?appreciated
+    | (?:빠른\ )?(?:답변|확인|잘)\ ?부탁\ ?(?:드립니다|드려요|드릴게요|합니다|해요) | 문의\ ?드립니다
 """
+_ALONE = rf"""
+    {_PLEA} | best | dear(?:\ \w+){{1,3}}
+    | (?:\w+\ )?(?:담당자|상담원|고객)님께? | (?:\w+\ ){{1,2}}(?:드림|올림) | (?:\w+\ ){{0,2}}\w+\ ?에서\ 보냄
+"""
+_ADDRESSEE = "(?:사장|담당자|상담원|판매자|선생)님"
 ASIDES = rf"""
     (?:{_GREETING})(?!\w)(?<!dear)
     | (?:^|(?<=[.!?~,요다])|(?<=[.!?~,요다a-z]\ ))(?:{_CLOSING})(?!\w|\ for|\ to)
+    | (?<=[.!?,~]\ )(?:{_PLEA}|ty|tia|help)(?=[.!]|\W*$)
+    | (?:(?:i\ have\ a\ |just\ a\ )?quick|i\ have\ a)\ question(?=[:,.!]|\ -)
+    | {_ADDRESSEE},?\ ?안녕하세[요여용] | (?<=안녕하세요[ ]){_ADDRESSEE}\b
     | excuse\ me | sorry(?:\ to\ bother\ you|(?=,|\ but))
     | 실례(?:지만|합니다만) | (?:죄송|미안)\ ?(?:하지만|한데요?|합니다만) | 안녕\ ?하세[요여용]
     | 수고가\ 많으십니다 | ^(?:죄송합니다|문의\ ?드립니다|(?:담당자|고객)님)(?=[.,!])
@@ -39,8 +47,9 @@ ASIDES = rf"""
 """A verbose pattern of the courtesies that a lower-case text says the same without."""
 
 ASIDE_HINT = re.compile(
-    r"\b(?:hi|hello|hey|dear|greetings|good|concern|excuse|sorry|thanks?|thx|regards|sincerely|faithfully|wishes"
-    r"|cheers|nice|great|sent)\b|안녕|반갑|실례|죄송|미안|감사|고맙|수고|하루|드립|님"
+    r"\b(?:hi|hiya|hello|hey|dear|greetings|good|concern|excuse|sorry|than[kx]s?|thx|ty|tysm|tia|regards|sincerely"
+    r"|faithfully|wishes|cheers|nice|great|sent|hope|forward|help|advi[sc]e|question)\b"
+    r"|안녕|반갑|실례|죄송|미안|감사|고맙|수고|하루|드립|부탁|님"
 )
 """One word of each of those matches this."""
 

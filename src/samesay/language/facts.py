@@ -1,30 +1,28 @@
 """What a score must know of a text, in arrays of fixed size, and where two texts contradict each other.
 
-A conflict lowers a score, so in doubt there is none. `find_differences` errs the other way.
+A conflict lowers a score, so in doubt there is none. `differences` errs the other way.
 """
 
 import struct
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from zlib import crc32
 
 import numpy as np
 
 from samesay.language.amounts import Amount, find_amounts, may_hold_amount
-from samesay.language.english.vocabulary import BASE, forms
-from samesay.language.korean.vocabulary import TOPIC
+from samesay.language.details import APART, DETAILS, are_twins, compare_details, mark_details, read_details
+from samesay.language.english.vocabulary import BASE, DETERMINERS, GERUND, POSSESSIVES, forms
+from samesay.language.korean.vocabulary import DONE, TOPIC
 from samesay.language.negation import LIGHT_VERBS, negation_heads
 from samesay.language.opposites import SIDES
 from samesay.language.reading import read
 from samesay.language.roles import Role
 from samesay.language.units import DIMENSIONS
 from samesay.language.words import (
-    CONTENT,
     FILLER,
     FUTURE,
     HEARSAY,
     INTENT,
-    LINK,
     MARKS,
     NAME,
     NEGATION,
@@ -35,23 +33,27 @@ from samesay.language.words import (
     QUESTION,
     QUESTION_WORDS,
     REQUEST,
+    STOP,
     UNKNOWN,
     VERB,
     WISH,
     Reading,
     Word,
+    word_code,
 )
 from samesay.parallel import checkpoint
 
 CONFLICTS = ("amount", "lone_amount", "negation", "tense", "mood", "opposite", "same_amounts", "addition")
 """The columns of `conflicts`. `lone_amount` is only an omission, and `same_amounts` is an agreement.
 
-An `addition` is one or two words that narrow a text which is otherwise all in the other: 주문 부분 취소.
+An `addition` is one or two words that narrow a short text: 주문 취소 and 주문 부분 취소.
+Where the words are otherwise the same, `opposite` also holds for another label or direction, or for "only"
+against "also"; `mood` for another modal; and `tense` for a plain past against a plain present.
 """
 
 FACTS = {
     "facts.words": (np.uint64, 10),
-    "facts.stance": (np.uint16, 6),
+    "facts.stance": (np.uint16, 12),
     "facts.amounts": (np.uint16, 18),
 }
 """The type and width of each array that `read_facts` gives."""
@@ -62,8 +64,10 @@ _MOST_AMOUNTS = 6
 _FILTER_BITS, _PAIRS = 256, 64
 _NARROWING_SHIFT = _FILTER_BITS + 2 * _PAIRS
 _FLAG_SHIFT = _NARROWING_SHIFT + _FILTER_BITS
-_WORD_BYTES = _FLAG_SHIFT // 8
-_FLAGS, _NEGATIONS, _VERB, _NEGATED, _NEGATED_WITH, _AMOUNT_COUNT = range(6)
+_WORD_BYTES, _FILTER = _FLAG_SHIFT // 8, (1 << _FILTER_BITS) - 1
+_FLAGS, _NEGATIONS, _VERB, _NEGATED, _NEGATED_WITH, _AMOUNT_COUNT, _WORD_COUNT = range(7)
+_DETAILS = slice(7, None)
+_STANCE_WIDTH = FACTS["facts.stance"][1]
 _PAST, _FUTURE, _ASKS, _ASKS_WHICH, _WANTS, _HEARSAY, _HEDGED = (1 << bit for bit in range(7))
 _MARK_FLAGS = {PAST: _PAST, FUTURE: _FUTURE, QUESTION: _ASKS, HEARSAY: _HEARSAY}
 _MARK_FLAGS |= dict.fromkeys([REQUEST, WISH, PROPOSAL, INTENT], _WANTS)
@@ -75,19 +79,23 @@ _HEDGES = frozenset(
 # Words that can be added to a question without asking for anything else.
 _GENERAL = frozenset(
     """help need know tell ask question way get have go try like possible thing information info exactly
+    say sit stand together he she we they kind type 모든 등 모습 위하 대하 가지 이러하 그러하
     방법 법 문의 안내 질문 관련 여부 경우 정보 내용 지금 현재 중 때 곳 건 점 수
     고객 우리 분 때문 위 속""".split()
 )
-_MOST_ADDED = 2
+_MOST_ADDED, _MOST_NARROWED = 2, 6
+"""In words. In a longer text, an added word more often describes than narrows."""
+
 _LONGEST_CACHED = 300
-_COMPOUNDING = frozenset({NOUN, NAME, UNKNOWN, NUMBER})
+_NAMING = frozenset({NOUN, NAME, UNKNOWN})
+_COMPOUNDING = _NAMING | {NUMBER}
 _ENDS_A_PHRASE = frozenset({TOPIC, *(role.name.lower() for role in Role)})
 _LOWER, _UPPER, _LOOSE, _BARE = 1, 2, 4, 8
 _BOUNDS = {"": 0, "<": _UPPER, "<=": _UPPER, "am": _UPPER, ">": _LOWER, ">=": _LOWER, "pm": _LOWER}
 _LEAST_SHARED = 0.4
 """Of their words, for two texts to be speaking of one thing."""
 
-_ROW = struct.Struct(f"<{_WORD_BYTES}s{6 + 3 * _MOST_AMOUNTS}H")
+_ROW = struct.Struct(f"<{_WORD_BYTES}s{_STANCE_WIDTH + 3 * _MOST_AMOUNTS}H")
 _NO_AMOUNTS, _NO_FACTS = [0] * (3 * _MOST_AMOUNTS), bytes(_ROW.size)
 
 
@@ -97,7 +105,7 @@ def read_facts(texts: Sequence[str], amounts_only: bool = False) -> dict[str, np
         (_cached_row if len(text) <= _LONGEST_CACHED else _read_row)(text, amounts_only) for text in texts
     ]
     rows = np.frombuffer(b"".join(found), np.uint8).reshape(-1, _ROW.size)
-    parts = np.split(rows, [_WORD_BYTES, _WORD_BYTES + 12], axis=1)
+    parts = np.split(rows, [_WORD_BYTES, _WORD_BYTES + 2 * _STANCE_WIDTH], axis=1)
     return {
         name: part.copy().view(kind) for (name, (kind, _)), part in zip(FACTS.items(), parts, strict=True)
     }
@@ -148,15 +156,28 @@ def conflicts(
         changed &= whole
         found[some, 0], found[some, 1], found[some, 6] = changed, lone & ~changed, same & whole
 
-    some = np.flatnonzero((shared > 0) & (either > shared) & (either - shared <= 2 * _MOST_ADDED) & alike)
-    found[some, 7] = _narrows(our_words[some], their_words[some]) | _narrows(
-        their_words[some], our_words[some]
-    )
+    longer = ours[:, _WORD_COUNT].astype(np.int32) - theirs[:, _WORD_COUNT]
+    short = (shared > 0) & (np.minimum(ours[:, _WORD_COUNT], theirs[:, _WORD_COUNT]) <= _MOST_NARROWED)
+    some = np.flatnonzero(short & (longer != 0) & (np.abs(longer) <= _MOST_ADDED) & alike)
+    sides = our_words[some], their_words[some]
+    found[some, 7] = np.where(longer[some] > 0, _narrows(*sides), _narrows(*sides[::-1]))
 
     some = np.flatnonzero(close & ~opposed)
     if len(some):
-        sides = (ours[some], our_words[some]), (theirs[some], their_words[some])
-        found[some, 2:5] = _contradicts(*sides[0], *sides[1]) | _contradicts(*sides[1], *sides[0])
+        a, b = (ours[some], our_words[some]), (theirs[some], their_words[some])
+        found[some, 2:5] = _contradicts(*a, *b) | _contradicts(*b, *a)
+
+    some = np.flatnonzero(are_twins(ours[:, _DETAILS], theirs[:, _DETAILS]) & (shared > 0))
+    if len(some):
+        ours, theirs = ours[some], theirs[some]
+        tense, mood, opposite, addition = compare_details(ours[:, _DETAILS], theirs[:, _DETAILS])
+        flags = ours[:, _FLAGS] | theirs[:, _FLAGS]
+        # 안 왔어요 and 안 와요 make one complaint, as "must not" and "cannot" make one rule.
+        plain = (ours[:, _NEGATIONS] | theirs[:, _NEGATIONS] == 0) & (flags & (_ASKS_WHICH | _HEDGED) == 0)
+        found[some, 3] |= tense & plain & short[some] & (flags == _PAST)
+        found[some, 4] |= mood & plain
+        found[some, 5] |= opposite & alike[some]
+        found[some, 7] |= addition & alike[some] & short[some]
     return found
 
 
@@ -221,44 +242,63 @@ def _compare_amounts(
 
 def _row(reading: Reading) -> bytes:
     words = reading.words
-    bits = negations = 0
+    bits = apart = details = negations = 0
+    said: list[int] = []
     negated = verb = -1
     for at, (key, kind, _, _, role, optional) in enumerate(words):
+        if role in DETAILS:
+            details |= DETAILS[role]
         if kind == FILLER:
             if key in LIGHT_VERBS:
-                bits |= _bits(key)
+                apart |= _bits(key)
         elif kind in MARKS:
             if kind == NEGATION:
                 negations, negated = negations + 1, at
             elif not optional:
                 bits |= _MARK_FLAGS.get(key, 0) << _FLAG_SHIFT
-        elif kind in (VERB, NOUN):
-            bits |= _bits(key, (kind == NOUN or role == "done") and _in_compound(words, at))
-            verb = at
-        elif kind == LINK or (kind in CONTENT and not optional):
-            bits |= _bits(key, key == "+" or (kind in (NAME, UNKNOWN) and _in_compound(words, at)))
+            details |= mark_details(key, role, optional)
+        elif kind != STOP and not optional:
+            said.append(at)
+            if key in APART:
+                apart, details = apart | _bits(key), details | APART[key]
+            else:
+                bits |= _bits(key)
+                verb = at if kind in (VERB, NOUN) else verb
+    frame = bits & _FILTER
+    bits |= apart
+    for at in said if len(said) <= _MOST_NARROWED + _MOST_ADDED else ():
+        if _can_narrow(words, at):
+            bits |= (_bits(words[at].key) & _FILTER) << _NARROWING_SHIFT
     flags = bits >> _FLAG_SHIFT
     if flags & _ASKS_WHICH:
         flags |= _ASKS
     if verb >= 0 and words[verb].key.isascii():
         verb = _english_verb(reading, verb)
-    heads = [_code(words[at].key) for at in negation_heads(reading, negated)] if negations == 1 else []
+    heads = [word_code(words[at].key) for at in negation_heads(reading, negated)] if negations == 1 else []
     stance = (
         flags,
         min(negations, 65_535),
-        _code(words[verb].key) if verb >= 0 else 0,
+        word_code(words[verb].key) if verb >= 0 else 0,
         *(heads * 2 or [0, 0])[:2],
+        min(len(reading.amounts), 65_535),
+        min(len(said), 65_535),
+        *read_details(reading, frame, details),
     )
     amounts = _amount_codes(reading.amounts) if reading.amounts else _NO_AMOUNTS
     words_and_sides = (bits & ((1 << _FLAG_SHIFT) - 1)).to_bytes(_WORD_BYTES, "little")
-    return _ROW.pack(words_and_sides, *stance, min(len(reading.amounts), 65_535), *amounts)
+    return _ROW.pack(words_and_sides, *stance, *amounts)
 
 
-def _in_compound(words: list[Word], at: int) -> bool:
-    """Whether a word stands right beside another, with no particle or small word between them."""
-    if words[at + 1].kind in _COMPOUNDING and words[at].role not in _ENDS_A_PHRASE:
+def _can_narrow(words: list[Word], at: int) -> bool:
+    """Whether a word names something, right beside another: no particle or small word stands between them."""
+    (key, kind, _, _, role, _), previous = words[at], words[at - 1]
+    if key in _GENERAL or not (kind in _NAMING or role == DONE):
+        return key == "+"
+    if role == GERUND and previous.key not in DETERMINERS and previous.role not in POSSESSIVES:
+        return False  # "A man wearing gloves", but not "my billing address".
+    if words[at + 1].kind in _COMPOUNDING and role not in _ENDS_A_PHRASE:
         return True
-    return at > 0 and words[at - 1].kind in _COMPOUNDING and words[at - 1].role in ("", BASE)
+    return at > 0 and previous.kind in _COMPOUNDING and previous.role in ("", BASE)
 
 
 def _english_verb(reading: Reading, last: int) -> int:
@@ -272,16 +312,10 @@ def _english_verb(reading: Reading, last: int) -> int:
     return last
 
 
-def _code(key: str) -> int:
-    return crc32(key.encode()) & 0xFFFF or 1
-
-
 @lru_cache(maxsize=65_536)
-def _bits(key: str, narrows: bool = False) -> int:
-    code = _code(key)
+def _bits(key: str) -> int:
+    code = word_code(key)
     bits = 1 << (code & 255) | 1 << (code >> 8)
-    if narrows and key not in _GENERAL:
-        bits |= bits << _NARROWING_SHIFT
     if key in SIDES:
         pair, side = SIDES[key]
         bits |= 1 << (_FILTER_BITS + side * _PAIRS + pair)
@@ -296,9 +330,9 @@ def _amount_codes(amounts: Sequence[Amount]) -> list[int]:
         flags = _BOUNDS[amount.bound] | _LOOSE * amount.loose | _BARE * (not amount.unit)
         number = amount.written + amount.unit * (amount.unit.endswith(("now", "week", "weekday")))
         codes += [
-            _code(value),
-            _code(number),
-            _code(DIMENSIONS.get(amount.unit, amount.unit)) & 0xFFF0 | flags,
+            word_code(value),
+            word_code(number),
+            word_code(DIMENSIONS.get(amount.unit, amount.unit)) & 0xFFF0 | flags,
         ]
     return codes + _NO_AMOUNTS[len(codes) :]
 

@@ -13,10 +13,6 @@ Pair = tuple[int, int]
 """The places of a word in the first text and of its partner in the second."""
 
 _LONGEST_COMPOUND = 3
-# The first adds nothing to the second.
-_YOUNG = frozenset("young little small 어리 작".split())
-_CHILDREN = frozenset("boy girl child kid 소년 소녀 아이".split())
-_DERIVATIONS = ("ation", "lation", "ion", "ment", "al", "ing", "ly", "ance", "ence", "y", "ery")
 
 
 @cache
@@ -26,8 +22,8 @@ def synonyms() -> dict[str, str]:
 
 
 def family(key: str) -> str:
-    """One word for all that a chain of synonyms joins to this one. Empty if it may do without a partner."""
-    return "" if key in _YOUNG else read_table("synonyms")["families"].get(key, key)
+    """One word for all that a chain of synonyms joins to this one."""
+    return read_table("synonyms")["families"].get(key, key)
 
 
 def without_counter(key: str) -> str:
@@ -38,13 +34,7 @@ def without_counter(key: str) -> str:
 
 def needs_partner(reading: Reading) -> list[int]:
     """The places of the words that say something."""
-    words = reading.words
-    return [
-        at
-        for at, word in enumerate(words)
-        if (word.kind in CONTENT or word.kind == LINK)
-        and not (word.key in _YOUNG and words[at + 1].key in _CHILDREN)
-    ]
+    return [at for at, word in enumerate(reading.words) if word.kind in CONTENT or word.kind == LINK]
 
 
 def find_partners(left: Reading, right: Reading) -> tuple[list[Pair], list[int], list[int]]:
@@ -156,10 +146,5 @@ def _spelling(spelling: str) -> list[str]:
 def _meanings(spelling: str) -> Iterator[str]:
     yield from synonyms().get(spelling, "").split()
     if spelling.isascii() and len(spelling) > 4:
-        yield spelling[:-1] if spelling.endswith("s") else f"{spelling}s"
-    # "Cancel" and "cancellation", in either direction.
-    if spelling.isascii() and len(spelling) > 4:
-        for suffix in _DERIVATIONS:
-            yield spelling.removesuffix("e") + suffix if suffix[0] in "aeiy" else spelling + suffix
-            if spelling.endswith(suffix) and len(stem := spelling.removesuffix(suffix)) > 3:
-                yield from [stem] * (len(stem) > 4) + [f"{stem}e"] * (suffix[0] in "aeiy")
+        other = spelling[:-1] if spelling.endswith("s") else f"{spelling}s"
+        yield from (other, *synonyms().get(other, "").split() * (len(other) < len(spelling)))

@@ -36,9 +36,11 @@ _PIECE = regex.compile(
     (?P<hangul>[가-힣]+) | (?P<slot>\x01\x00*)
     | (?P<code>[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+ | https?://[^\s\x00\x01]+ | @\w+ | (?<!\w)(?:[A-Za-z]\.){2,})
     | (?P<latin>(?:(?<![\w\x00])['’](?=(?:s|m|d|re|ve|ll)\b))?\p{Latin}+(?:['’]\p{Latin}+)*)
+    | (?P<face>[:;]-?[()](?!\w))
     | (?P<stop>[.!?。;]*\?[.!?]* | [.!。]+(?![\x01\p{Latin}]))
-    | (?P<noise>[ㅋㅎㅠㅜㅡ\u110f\u1112\u1172\u116e\u1173~^`=]+ | \+(?=\x01)(?<![\w\x00]\+))
-    | (?P<link>[\p{Sm}\p{Sc}%#▲▼△▽] | (?<=\b[A-Za-z]{1,2})-$)
+    | (?P<noise>[ㅋㅎㅏ-ㅣ\u110f\u1112\u1161-\u1175~^`=]+ | (?<![ㄱ-ㅎ])(?:ㅇ{2,}|ㄷ{2,})(?![ㄱ-ㅎ])
+        | \+(?=\x01)(?<![\w\x00]\+))
+    | (?P<link>[\p{Sm}\p{Sc}%#▲▼△▽👎❌✖✗✘❎🚫⛔] | (?<=\b[A-Za-z]{1,2})-$)
     | (?P<comma>[,;&])
     | (?P<other>[\p{Han}\p{Hiragana}\p{Katakana}] | [^\W_\p{Latin}가-힣]+)
     | (?P<symbol>[★☆⭐]+ | (?=\p{S})\X)
@@ -51,6 +53,8 @@ _PHRASES = [
     (32, english.PHRASE_HINT, english.PHRASES),
     (64, ASIDE_HINT, re.compile(rf"\b(?P<courtesy>{ASIDES})", re.VERBOSE)),
 ]
+_ANY_HINT = re.compile("|".join(hint.pattern for _, hint, _ in _PHRASES))
+_SYLLABLES = re.compile("[가-힣]+")
 _LONGEST_CACHED = 40
 _END = Word("", STOP)
 
@@ -140,7 +144,7 @@ def _read_phrases(reading: Reading, phrases: re.Pattern[str]) -> None:
             at += 1
         first = at
         while at < len(words) and offsets[at] + words[at].start < end:
-            reading.become(at, "", FILLER)
+            words[at] = Word("", FILLER, words[at].start, words[at].end)
             at += 1
         if at > first:
             place = start - offsets[first], end - offsets[first]
@@ -159,7 +163,7 @@ def _read_tokens(text: str, masked: str) -> tuple[Reading, int]:
     for token in tokens:
         found, own = (_cached_token if len(token) <= _LONGEST_CACHED else _token)(token, offset == last)
         words += found
-        offsets += [offset] * len(found)
+        offsets += (offset,) * len(found)
         flags |= own
         offset += len(token) + 1
     return Reading(text, words, offsets), flags
@@ -169,9 +173,14 @@ def _token(token: str, last: bool) -> _Token:
     checkpoint()
     words: list[Word] = []
     lower, flags = token.lower(), 0
-    for flag, hint, _ in _PHRASES:
-        if hint.search(lower):
-            flags |= flag
+    if _ANY_HINT.search(lower):
+        flags = sum(flag for flag, hint, _ in _PHRASES if hint.search(lower))
+    # Most tokens are one run of letters.
+    if _SYLLABLES.fullmatch(token):
+        return tuple(read_run(token, 0, None, last)), flags | _HAS_HANGUL
+    if token.isascii() and token.isalpha():
+        words = read_word(token, 0)
+        return tuple(words), flags | _HAS_PAST_FORM * (words[-1].role == PAST_FORM)
     for piece in _PIECE.finditer(token):
         kind, (start, end), written = piece.lastgroup, piece.span(), piece[0]
         if kind == "hangul":
@@ -194,6 +203,8 @@ def _token(token: str, last: bool) -> _Token:
                     end,
                 )
             )
+        elif kind == "face":
+            words.append(Word("🙂" if written[-1] == ")" else "🙁", FILLER, start, end))
         elif kind == "comma":
             words.append(Word("and" if written == "&" else ",", FILLER, start, end))
         elif kind != "noise":

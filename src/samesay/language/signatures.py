@@ -23,9 +23,11 @@ def signatures(text: str) -> set[int]:
     reading, whole = read(text), 0
     by_token: dict[int, int] = {}
     for word, offset in zip(reading.words, reading.offsets, strict=True):
+        if word.optional:
+            continue
         if word.kind in (NUMBER, DATE, LINK, NEGATION):
-            whole += 0 if word.optional else _hash(without_counter(word.key))
-        elif (word.kind in CONTENT or word.kind == LINK) and (code := _word_code(word.key)):
+            whole += _hash(without_counter(word.key))
+        elif word.kind in CONTENT and (code := _word_code(word.key)):
             whole += code
             by_token[offset] = by_token.get(offset, 0) + code
     letters = _hash.__wrapped__(_NOT_LETTERS.sub("", text.lower()))

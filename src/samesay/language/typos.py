@@ -19,6 +19,8 @@ Correction = tuple[int, int, int, str]
 """Which of the two texts, the start and end of its typo, and the other text's spelling."""
 
 _PIECE = re.compile(r"[A-Za-z]+(?:['’][A-Za-z]+)?|\w")
+# "Pleeease", but no size or Roman numeral.
+_DOUBLED, _DRAWN_OUT = re.compile(r"(.)(?=\1)"), re.compile(r"([^ix])\1\1")
 _SYLLABLES = re.compile("[가-힣]*")
 _CONTEXT = _LONGEST_STRETCH = 6
 _PIECES_FOR_A_TYPO = 25
@@ -68,6 +70,10 @@ def _is_english(word: str, among: str) -> bool:
 
 def _english_typo(*written: re.Match[str]) -> int | None:
     first, second = words = [piece[0].lower() for piece in written]
+    if _DOUBLED.sub("", first) == _DOUBLED.sub("", second):
+        for wrong, (typo, word) in enumerate((words, words[::-1])):
+            if _DRAWN_OUT.search(typo) and len(word) > 1 and _is_english(word, "common"):
+                return wrong
     shorter = min(len(first), len(second))
     if (
         shorter < 3

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from typing import NamedTuple
+from zlib import crc32
 
 from samesay.language.amounts import Amount
 
@@ -30,6 +31,8 @@ QUESTION_WORDS = frozenset(
 
 
 _HANGUL = re.compile("[가-힣]")
+_CAPITALISED, _LOWER_CASE = re.compile(r"\b[A-Z][a-z]"), re.compile(r"\b[a-z]{4}|[가-힣]")
+_TITLE_LENGTH = 200
 
 
 class Word(NamedTuple):
@@ -43,7 +46,7 @@ class Word(NamedTuple):
     """What its particle or preposition makes of it, or how its verb ending joins it to the next word."""
 
     optional: bool = False
-    """A mark that the text may or may not mean, so that it agrees with either."""
+    """A mark that the text may or may not mean, or a word that says no more than its neighbours do."""
 
 
 @dataclass(slots=True)
@@ -59,6 +62,12 @@ class Reading:
     def is_korean(self) -> bool:
         return not self.text.isascii() and bool(_HANGUL.search(self.text))
 
+    @property
+    def is_title(self) -> bool:
+        """Whether capitals are so common, as in a headline, that they make no name."""
+        opening = self.text[:_TITLE_LENGTH]
+        return len(_CAPITALISED.findall(opening)) > 2 and not _LOWER_CASE.search(opening)
+
     def span(self, at: int) -> tuple[int, int]:
         return self.offsets[at] + self.words[at].start, self.offsets[at] + self.words[at].end
 
@@ -70,11 +79,20 @@ class Reading:
     def drop(self, at: int) -> None:
         self.become(at, self.words[at].key, FILLER)
 
+    def spare(self, at: int) -> None:
+        """Let a word do without a partner, as long as no other stands in its place."""
+        self.words[at] = self.words[at]._replace(optional=True)
+
     def mark(self, at: int, key: str, kind: str, optional: bool = False) -> None:
         """Add a mark that the word at this place carries besides its own meaning."""
         word = self.words[at]
         self.words.append(Word(key, kind, word.start, word.end, "", optional))
         self.offsets.append(self.offsets[at])
+
+
+def word_code(key: str) -> int:
+    """Sixteen bits, which are never all 0."""
+    return crc32(key.encode()) & 0xFFFF or 1
 
 
 def by_form(table: str) -> dict[str, str]:

@@ -27,29 +27,26 @@ from samesay.language.words import (
     by_form,
 )
 
-PAST_FORM, PARTICIPLE, MAYBE_PAST, INFLECTED, BASE = (
-    "past form",
-    "participle",
-    "maybe past",
-    "inflected",
-    "base",
-)
+PAST_FORM, PARTICIPLE, MAYBE_PAST = "past form", "participle", "maybe past"
+GERUND, INFLECTED, BASE = "gerund", "inflected", "base"
 """A word's form, which is its role until its sentence has been read."""
 
 PERSONS = by_form(
-    """i me my mine myself / you your yours u ur yourself / we us our ours / he him his himself
-    she her hers herself / they them their theirs / it its itself"""
+    """i me my mine / you your yours u ur / we us our ours / he him his
+    she her hers / they them their theirs / it its itself"""
 )
+POSSESSIVES = frozenset("my your ur his our their its".split())
 DETERMINERS = frozenset("a an the this these that those some any".split())
 PREPOSITIONS = by_form(
-    """at in on into onto upon inside through along across / to toward towards
-    of / for / with / by via / about regarding / as"""
+    """at / in inside / on upon / into / onto / through / along / across / to toward towards
+    of / for / with / by via / about regarding concerning / as"""
 )
 """These give a role to what follows, and need no partner."""
 
 LINKS = by_form(
-    """from / over / under below beneath / above / before / after / than / against / between / behind
+    """from / over / under below beneath underneath / above / before / after / than / against / between
     near beside / around / during / until till til / since / per each every / off / out / up / down / outside
+    self myself yourself himself herself ourselves yourselves themselves / behind / among amongst amid amidst
     if whether / unless / because / while whilst / although though / or nor / only / also / too / except
     what which / who whom / whose / where / when / why / how"""
 )
@@ -91,6 +88,8 @@ _CONTRACTED |= {
     for verb in "do does did is are was were has have had could would should".split()
 }
 _CONTRACTED |= {
+    "dosent": "does n't",
+    "dosen't": "does n't",
     "cant": "can n't",
     "wont": "will n't",
     "im": "i 'm",
@@ -136,6 +135,8 @@ def is_small_word(word: str) -> bool:
 def _split(word: str) -> list[str]:
     if word in _CONTRACTED:
         return _CONTRACTED[word].split()
+    if "'" not in word:
+        return [word]
     if word.endswith("n't") and len(word) > 3:
         return [word[:-3], "n't"]
     base, _, clitic = word.rpartition("'")
@@ -163,4 +164,5 @@ def _meanings(word: str) -> list[tuple[str, str, str]]:
         return [(word, ADVERB, "")]
     if word in known.names or len(word) == 1:
         return [(word.replace("'", ""), NAME, "")]
-    return [(lemma.replace("'", ""), NOUN, BASE if lemma == word else INFLECTED)]
+    form = BASE if lemma == word else GERUND if word.endswith("ing") else INFLECTED
+    return [(lemma.replace("'", ""), NOUN, form)]

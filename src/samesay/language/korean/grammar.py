@@ -2,7 +2,19 @@
 
 import re
 
-from samesay.language.korean.vocabulary import AND, FINAL, JOINED, MODIFIES
+from samesay.language.korean.vocabulary import (
+    AND,
+    CONNECTIVES,
+    DONE,
+    DUE,
+    FINAL,
+    JOINED,
+    MODIFIES,
+    MOVING,
+    ONGOING,
+    RESULTING,
+    SO_THAT,
+)
 from samesay.language.words import (
     CAN,
     FILLER,
@@ -13,15 +25,20 @@ from samesay.language.words import (
     MAY,
     MOOD,
     MUST,
+    NAME,
     NEGATION,
     NOT,
+    NOUN,
+    PAST,
     QUESTION,
     QUESTION_WORDS,
     REQUEST,
     STOP,
     TENSE,
+    UNKNOWN,
     VERB,
     Reading,
+    Word,
 )
 
 _THANKS = (
@@ -34,31 +51,44 @@ _GIVE = r"""
     | 줘(?:[요용라]| ?봐요?)? | 줄래요?
     | (?:줄|주실) ?수 ?있 ?(?:나요?|니|을까요?|으신가요|으실까요|습니까|는지요|(?:어요?|으세요)(?= ?\?)))
 """.replace("THANKS", _THANKS)
-_ASK = r"부탁 ?(?:좀 ?)?(?:드[립려릴리]\w*|합니다|해요?|할게요?|하겠습니다)|바랍니다|요망"
-PHRASES = re.compile(rf"(?P<request>(?:{_GIVE}|{_ASK})(?![가-힣]))".replace(" ?", "[ ]?"), re.VERBOSE)
+_ASK = r"부탁 ?(?:좀 ?)?(?:드[립려릴리림]\w*|합니다|해요?|할게요?|하겠습니다)|바랍니다|요망"
+_WONDER = r"""
+    (?:(?<=지)|(?<=지[ ]))
+    (?:궁금 ?(?:합니다|해요|하네요|한데요)|(?:문의|여쭤) ?(?:드립니다|드려요|합니다|봅니다|봐요))
+"""
+PHRASES = re.compile(
+    rf"(?:(?P<request>{_GIVE}|{_ASK})|(?P<question>{_WONDER}))(?![가-힣])".replace(" ?", "[ ]?"), re.VERBOSE
+)
 """Each group is named after the mood of what it matches."""
 
-PHRASE_HINT = re.compile("[줘줄]|주(?:[세십시라삼셈실겠길셨]|$)|부탁|바랍|요망")
+PHRASE_HINT = re.compile("[줘줄]|주(?:[세십시라삼셈실겠길셨]|$)|부탁|바랍|요망|궁금|문의|여쭤")
 """One word of every phrase matches this."""
 
 _REACH = 12
 """How many words away a question word still bears on a verb."""
 
-_MODIFYING = ("due", "done", MODIFIES)
+_MODIFYING = (DUE, DONE, MODIFIES)
+_PREDICATES = frozenset({FINAL, "", *CONNECTIVES.values()}) - {JOINED, AND}
 _HELPING = frozenset("있 보 버리 놓 두 내".split())
-_TELLING = (
-    frozenset({"수", "것", "중", "말", "마", "안", "되", "하", "주", "때", "?", FUTURE, REQUEST, CAN})
-    | _HELPING
-)
-_TELLING |= QUESTION_WORDS
+_NOMINAL = (NOUN, NAME, UNKNOWN)
+_PLACES = frozenset("위 속 안".split())
+_CHILDREN = frozenset("소년 소녀 아이 아기 꼬마".split())
+_MAY_BE_SPARE = _PLACES | {"있", "어리", "작", "무리", "따르", "쯤"}
+_TELLING = frozenset({"수", "것", "중", "말", "마", "안", "되", "하", "주", "때", "?", FUTURE, REQUEST, CAN})
+_TELLING |= _HELPING | QUESTION_WORDS | _MAY_BE_SPARE | {"a", "i"}
 
 
 def read_grammar(reading: Reading, start: int, stop: int) -> None:
     """Settle the words of one sentence, the last of which is its end."""
     words = reading.words
+    if _is_headline(reading, start, stop - 2):
+        reading.mark(stop - 2, PAST, TENSE, optional=True)
     for at in range(start, stop):
         word = words[at]
         if word.key not in _TELLING:
+            continue
+        if word.key in _MAY_BE_SPARE and _is_spare(words, at):
+            reading.become(at, "어리" if word.key == "작" else word.key, word.kind, optional=True)
             continue
         before = at - 1
         while before > start and words[before].kind in (TENSE, MOOD, LINK):
@@ -68,6 +98,9 @@ def read_grammar(reading: Reading, start: int, stop: int) -> None:
             _question(reading, start, at, stop)
         elif word.kind in MARKS:
             _mark(reading, start, at)
+        elif word.key in ("a", "i"):
+            if word.end - word.start == 1:
+                reading.become(at, word.key, NAME)  # A동
         elif word.key == "마" and role == JOINED:
             reading.become(at, NOT, NEGATION)
             reading.mark(at, REQUEST, MOOD)
@@ -75,6 +108,34 @@ def read_grammar(reading: Reading, start: int, stop: int) -> None:
             _after_modifier(reading, before, at)
         elif word.kind in (VERB, FILLER):
             _helping_verb(reading, at, role in (JOINED, AND))
+
+
+def _is_headline(reading: Reading, start: int, last: int) -> bool:
+    """Whether a sentence ends in an action's dictionary form, which has no tense: 우승을 차지하다."""
+    words = reading.words
+    if last <= start or "object" not in (words[last - 1].role, words[last - 2].role):
+        return False
+    key, role = words[last].key, words[last].role
+    bare = reading.text.startswith(f"{key}다", reading.span(last)[0])
+    return bare and role == FINAL and key not in ("있", "이", "같")
+
+
+def _is_spare(words: list[Word], at: int) -> bool:
+    """Whether a word only repeats what a particle or its neighbour says: 책상 위에, 어린 소년."""
+    previous, word, after = words[at - 1], words[at], words[at + 1]
+    if word.key in _PLACES:
+        placed = word.role in ("goal", "source", "object", "owner")
+        return placed and word.kind == NOUN and previous.kind in _NOMINAL and not previous.role
+    match word.key:
+        case "있":
+            return word.role == MODIFIES and previous.role == "goal" and after.kind in _NOMINAL
+        case "쯤":
+            return previous.key in QUESTION_WORDS
+        case "무리":
+            return word.role == "owner"
+        case "따르":
+            return previous.role == "object" and after.key in MOVING
+    return word.role == DONE and after.key in _CHILDREN
 
 
 def _question(reading: Reading, start: int, at: int, stop: int) -> None:
@@ -114,7 +175,7 @@ def _mark(reading: Reading, start: int, at: int) -> None:
 def _after_modifier(reading: Reading, before: int, at: int) -> None:
     """A bound noun after 할, 한 or 하는."""
     words = reading.words
-    word, due = words[at], words[before].role == "due"
+    word, due = words[at], words[before].role == DUE
     after = at + 1 + (words[at + 1].kind == LINK and words[at + 1].key == "also")
     if word.key == "수" and words[after].key == "있":
         reading.become(at, CAN if after == at + 1 else MAY, MOOD)
@@ -124,13 +185,14 @@ def _after_modifier(reading: Reading, before: int, at: int) -> None:
     elif word.key == "것" and words[after].key == "같":
         reading.become(at, MAY, MOOD)
         reading.drop(after)
-    elif word.key == "것" and due and (word.role in (FINAL, "") or words[after].key == "이"):
+    elif word.key == "것" and due and (word.role in _PREDICATES or words[after].key == "이"):
         reading.become(at, FUTURE, TENSE)
     elif word.key == "중":
         reading.drop(at)
     elif word.key != "때":
         return
-    words[before] = words[before]._replace(role=MODIFIES)
+    if due:
+        words[before] = words[before]._replace(role=MODIFIES)
 
 
 def _helping_verb(reading: Reading, at: int, joined: bool) -> None:
@@ -141,15 +203,21 @@ def _helping_verb(reading: Reading, at: int, joined: bool) -> None:
     elif word.key == "되" and previous.kind == LINK and previous.key == "even":
         reading.become(at - 1, CAN, MOOD)
         reading.become(at, "", FILLER)
-    elif word.key == "되" and words[at + 1].kind != TENSE and word.role != "done":
+    elif word.key == "되" and words[at + 1].kind != TENSE and word.role != DONE:
         reading.mark(at, CAN, MOOD, optional=True)
     elif (
         word.key in ("말", "안") and word.kind == VERB and (joined or reading.text.startswith("말고", start))
     ):
         reading.become(at, NOT, NEGATION)  # 하지 마, and 않다 as it is often misspelt.
     elif joined and word.key in _HELPING:
-        reading.drop(at)
-        if previous.role == AND:
-            words[at - 1] = previous._replace(role=JOINED)
+        reading.become(at, "두" if word.key == "놓" else word.key, FILLER)
+        aspect = (ONGOING if previous.role == AND else RESULTING) if word.key == "있" else JOINED
+        words[at - 1] = previous._replace(role=aspect)
+    elif word.key == "하" and previous.role == SO_THAT:
+        reading.become(at, "시키", VERB)
+    elif word.key == "하" and reading.text.endswith(("기로", "기로 "), 0, start):
+        reading.become(at, INTENT, MOOD)
+    elif word.key == "하" and reading.text[start] == "함" and word.role == FINAL:
+        reading.mark(at, PAST, TENSE, optional=True)  # A note such as 주문함 leaves its tense out.
     elif word.key == "주" and previous.kind not in (VERB, FILLER) and reading.text[start] == "드":
         reading.become(at, "하", FILLER)

@@ -41,6 +41,8 @@ _MISSPELT = {
     "십어": "싶어",
     "괜찬": "괜찮",
     "어떻해": "어떡해",
+    "슴다": "네요",
+    "함다": "해요",
     "몇일": "며칠",
 }
 # Besides those: the ㅆ of the past tense and of 있다 typed without shift, and a playful 요.

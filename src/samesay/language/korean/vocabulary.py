@@ -34,6 +34,30 @@ JOINED, AND, MODIFIES, FINAL = "joined", "and", "modifies", "final"
 """A verb's roles: it runs on into the next verb, it ends one of several clauses, it describes
 the next noun, or it ends a sentence."""
 
+DUE, DONE, ONGOING, RESULTING = "due", "done", "ongoing", "resulting"
+"""As in 먹을 약, 먹은 약, 열리고 있다 and 열려 있다."""
+
+CAUSE, CONTRAST, MEANWHILE, PURPOSE, BACKGROUND = "cause", "contrast", "meanwhile", "purpose", "background"
+SO_THAT = "so that"
+CONNECTIVES = {
+    ending: role
+    for role, endings in {
+        JOINED: "어 지 어야 어도 어다",
+        AND: "고 구 며 으며 고서",
+        CAUSE: "어서 여서 라서 니까 으니까 니깐 으니깐 므로 으므로 느라 느라고 길래 기에",
+        CONTRAST: "지만 다지만 으나 건만",
+        MEANWHILE: "면서 으면서",
+        SO_THAT: "게 게끔",
+        PURPOSE: "러 으러",
+        BACKGROUND: "는데 ᆫ데 은데",
+    }.items()
+    for ending in endings.split()
+}
+"""How an ending joins its clause to the next."""
+
+MOVING = frozenset("달리 뛰 걷 뛰어다니 달려가 걸어가 헤엄치 날아다니".split())
+"""Verbs whose object is the place where they happen."""
+
 _SAME_WORD = {
     NOUN: by_form(
         """나 내 저 제 / 너 네 니 당신 / 우리 저희 / 것 거 / 뭐 무엇 머 무어 / 누구 누가
@@ -44,6 +68,7 @@ _SAME_WORD = {
     ),
     VERB: by_form("주 드리 / 있 계시 / 어떻 어떡하 어떠하"),
 }
+_INDEFINITE = {"뭐": "무언가", "무엇": "무언가", "누구": "누군가", "어디": "어딘가", "언제": "언젠가"}
 _INTENSIFIERS = frozenset(
     "좀 정말 정말로 진짜 너무 너무나 넘 아주 매우 엄청 굉장히 무척 되게 꽤 상당히 완전 혹시 한번".split()
 )
@@ -80,6 +105,16 @@ _MARKED_NOUNS: dict[str, list[_Mark]] = {
     "금지": [_NOT, (MUST, MOOD, False)],
     "예정": [(FUTURE, TENSE, False)],
 }
+_SPECIAL = frozenset().union(
+    *_SAME_WORD.values(),
+    *_FILLERS.values(),
+    _INTENSIFIERS,
+    _INDEFINITE,
+    _MARKED,
+    _MARKED_ADVERBS,
+    _MARKED_NOUNS,
+)
+"""Any other stem is a word just as it is."""
 
 # Patterns of one morpheme, as `Unit` writes it, and what it adds. Any other morpheme only sets the tone.
 _ENDINGS: list[tuple[str, list[_Mark]]] = [
@@ -103,9 +138,11 @@ _ENDINGS: list[tuple[str, list[_Mark]]] = [
     (r"만/JX|뿐/JX|밖에/JX", [("only", LINK, False)]),
     (r"(?:도|조차|마저)/JX", [("also", LINK, False)]),
     (r"(?:처럼|같이|마냥)/JKB", [("처럼", LINK, False)]),
-    (r"(?:부터|까지|마다|대로|만큼|보다|치고|쯤|도록|다가|자마자|[ᆯ을]수록|던)/.*", [("", LINK, False)]),
+    (r"(?:부터|까지|마다|대로|만큼|보다|치고|쯤|도록|다가|자마자|[ᆯ을]수록|던|씩)/.*", [("", LINK, False)]),
 ]
 _PATTERNS = [(re.compile(pattern), marks) for pattern, marks in _ENDINGS]
+# 습니다만 has no "only", and 했는대 is a misspelling of 했는데.
+_MISREAD = {"니다/EC 만/JX": "는데/EC", "니다/EF 만/JX": "는데/EC", "/EP 는대/": "/EP 는데/"}
 # The analyser takes these for connectives, except where a sentence ends.
 _CLOSING = {"니": QUESTION, "나": QUESTION, "자": PROPOSAL, "라": REQUEST}
 
@@ -123,9 +160,11 @@ def read_run(run: str, start: int, after: Word | None, closing: bool) -> list[Wo
         role, marks = _ending(unit.morphemes, closing and place == len(units))
         if after and place == 1:
             words.append(after._replace(role=role))
-        else:
+        elif unit.lemma in _SPECIAL or unit.lemma[-1] in "없있":
             words += _stem(unit, start, end, role)
-        if words[-1].key != "또는":
+        else:
+            words.append(Word(unit.lemma, NOUN if unit.kind == "bound" else unit.kind, start, end, role))
+        if marks and words[-1].key != "또는":
             words += [Word(key, kind, start, end, "", optional) for key, kind, optional in marks]
         start = end
     return words
@@ -136,6 +175,8 @@ def _stem(unit: Unit, start: int, end: int, role: str) -> list[Word]:
     marks: list[_Mark] = []
     if lemma == "아니" and unit.morphemes == "면/EC":
         lemma, kind = "또는", LINK
+    elif lemma in _INDEFINITE and unit.morphemes.startswith("이/VCP ᆫ가/EC") and role != FINAL:
+        return [Word(_INDEFINITE[lemma], NOUN, start, end, role, _INDEFINITE[lemma] == "무언가")]
     elif kind == VERB:
         if len(lemma) > 2 and lemma[-1] in "없있" and is_known(lemma[:-1]):
             noun = Word(lemma[:-1], NOUN, start, start + len(lemma) - 1)
@@ -155,6 +196,8 @@ def _stem(unit: Unit, start: int, end: int, role: str) -> list[Word]:
 @cache
 def _ending(morphemes: str, closing: bool) -> tuple[str, tuple[_Mark, ...]]:
     role, marks = "", []
+    for wrong, right in _MISREAD.items():
+        morphemes = morphemes.replace(wrong, right)
     for morpheme in morphemes.split():
         form, _, tag = morpheme.partition("/")
         found = next((marks for pattern, marks in _PATTERNS if pattern.fullmatch(morpheme)), [])
@@ -162,7 +205,7 @@ def _ending(morphemes: str, closing: bool) -> tuple[str, tuple[_Mark, ...]]:
         if tag in ("JX", "JKS", "JKO", "JKB", "JKG", "JC"):
             role = _particle_role(form, tag) or role
         elif tag == "ETM":
-            role = {"ᆯ": "due", "을": "due", "ᆫ": "done", "은": "done"}.get(form, MODIFIES)
+            role = {"ᆯ": DUE, "을": DUE, "ᆫ": DONE, "은": DONE}.get(form, MODIFIES)
         elif tag == "EF" or (tag == "EC" and closing):
             role = FINAL
             if tag == "EC" and form in _CLOSING:
@@ -170,11 +213,7 @@ def _ending(morphemes: str, closing: bool) -> tuple[str, tuple[_Mark, ...]]:
             elif morphemes in ("어/EF", "어/EC"):
                 marks.append((REQUEST, MOOD, True))
         elif tag == "EC":
-            role = (
-                JOINED
-                if form in ("어", "지", "어야", "어도", "어다")
-                else AND * (form in ("고", "며", "으며"))
-            )
+            role = CONNECTIVES.get(form, "")
     return role, tuple(marks)
 
 
