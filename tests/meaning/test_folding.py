@@ -46,6 +46,7 @@ def test_tracing_agrees_with_folding_in_bulk(texts):
         ("2*3", "2 3"),
         ("10²", "102"),
         ("A-", "A+"),
+        ("AAA battery", "AA battery"),
     ],
 )
 def test_marks_that_mean_something_stay(texts):

@@ -95,11 +95,15 @@ def _undecorated(text: str) -> str:
 
 
 def _repeats(points: np.ndarray) -> np.ndarray:
-    """The places of each stop or space that follows its like, and of each letter that follows two."""
+    """The places of each stop or space that follows its like, and of the letters that only draw a word out.
+
+    Three Latin letters are kept, since AAA is not AA, nor VIII VII.
+    """
     again = np.flatnonzero(points[1:] == points[:-1]) + 1
     repeated, third = points[again], np.diff(again, prepend=-1) == 1
-    letter = (repeated - ord("a") < 26) | (repeated - ord("ㄱ") < 51)
-    return again[_SAID_ONCE.take(repeated, mode="clip") | (letter & third)]
+    fourth = third & np.append(False, third)[:-1]
+    drawn_out = (repeated - ord("a") < 26) & fourth | (repeated - ord("ㄱ") < 51) & third
+    return again[_SAID_ONCE.take(repeated, mode="clip") | drawn_out]
 
 
 def _unbulleted(line: str) -> str:
