@@ -1,5 +1,6 @@
 """Sorting texts into groups, as they fall, by a threshold or into a given number."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -25,8 +26,9 @@ from samesay.text import check_texts, distinct_texts
 READABLE = 50
 """By default, clusters that are linked at all are merged until there are at most this many."""
 
-# By default, a link's weight is cubed, so that a few close texts outweigh many loose ones.
-_POWER, _RESOLUTION = 3, 1.3
+# By default, a link's weight is raised to a power, so that a few close texts outweigh many loose ones.
+# Scales differ, so it is the power that gives this weight at the model's threshold for clusters: 3 for 0.5.
+_WEIGHT_AT_THRESHOLD, _RESOLUTION = 1 / 8, 1.3
 # A text is an outlier if its best link is under this share of the usual best, or under this share of the
 # model's threshold for clusters; or if its group is under this share of the usual size.
 _OF_USUAL_LINK, _OF_THRESHOLD, _OF_USUAL_SIZE = 0.6, 0.5, 0.25
@@ -189,12 +191,12 @@ def _as_they_fall(collection: Collection, progress: Progress) -> tuple[np.ndarra
     size, copies = len(collection.prepared), collection.rows.lengths
     neighbours, scores = _links(collection, _MOST_LINKS, _PAIR_BUDGET // size, progress)
     best = np.where(neighbours == np.arange(size)[:, None], 0, scores).max(axis=1)
-    linked = best >= max(
-        _OF_USUAL_LINK * np.median(best), _OF_THRESHOLD * collection.model.thresholds.cluster
-    )
+    threshold = collection.model.thresholds.cluster
+    linked = best >= max(_OF_USUAL_LINK * np.median(best), _OF_THRESHOLD * threshold)
+    power = math.log(_WEIGHT_AT_THRESHOLD, min(max(threshold, 0.01), 0.9))
     # A link is weighed against the best that its two texts have, so a loose group holds as a tight one does.
     scales = np.where(linked, np.maximum(best, 1e-6) ** -0.5, 0)
-    graph = _graph(neighbours, (scores * scales[:, None] * scales[neighbours]) ** _POWER)
+    graph = _graph(neighbours, (scores * scales[:, None] * scales[neighbours]) ** power)
     tree = average_linkage(graph)
     count, fewest = tree.natural_count(), int((tree.strengths == 0).sum())
     # A finer resolution would shatter a group that holds most of the texts.
