@@ -23,6 +23,8 @@ def text_keys(prepared: Prepared, senses: np.ndarray, settings: Settings) -> np.
 
 
 def _keys(prepared: Prepared, senses: np.ndarray, settings: Settings) -> np.ndarray:
+    from samesay.encoders.pooling import unit  # Slow to import, and scoring has no need of it.
+
     words, runs = Words.of(prepared), prepared.ragged["senses"]
     lengths, texts = runs.lengths, np.arange(len(runs)).repeat(runs.lengths)
     weights = words.weights / np.float32(SLOT_WEIGHT)
@@ -43,14 +45,10 @@ def _keys(prepared: Prepared, senses: np.ndarray, settings: Settings) -> np.ndar
         _circle(np.log1p(lengths)[:, None] * _LENGTH_WAVES, 1.0),
         _circle(prepared.fixed["tones"] * (np.pi / LEVELS), np.sqrt(strengths(settings))),
     )
-    scaled = [share**0.5 * _unit(part) for share, part in zip(_SHARES, parts, strict=True)]
+    scaled = [share**0.5 * unit(part) for share, part in zip(_SHARES, parts, strict=True)]
     return np.hstack(scaled, dtype=np.float32)
 
 
 def _circle(angles: np.ndarray, radii: np.ndarray | float) -> np.ndarray:
     """The product of two of these is the cosine of the gap between their angles."""
     return np.hstack([radii * np.cos(angles), radii * np.sin(angles)])
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)

@@ -82,7 +82,7 @@ def _slot_tables(corpus: Corpus, options: Options) -> dict[str, np.ndarray]:
         seed=options.seed,
     )
     rarities = rarity(corpus.counts, corpus.korean)
-    return senses._asdict() | {"rarity": rarities, "pairs": keys, "pair_familiarity": familiarity}
+    return senses | {"rarity": rarities, "pairs": keys, "pair_familiarity": familiarity}
 
 
 def _feeling_table(corpus: Corpus, options: Options) -> dict[str, np.ndarray]:

@@ -7,10 +7,10 @@ word's neighbours are explained as a mixture of slots, whose larger parts are it
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
+from samesay.encoders.pooling import unit
 from samesay.prepared import Ragged
 from samesay.structure.tables import UNIT
 from samesay.training.senses.corpus import Corpus
@@ -35,17 +35,6 @@ _RIDGE = 1e-3
 _ROWS_AT_ONCE = 4_096
 # A slot is open as far as its uses are of words outside the commonest of their script.
 _CLOSED_RANK = 300
-
-
-class Senses(NamedTuple):
-    """The fields of `Tables` that describe slots."""
-
-    senses: np.ndarray
-    first_sense: np.ndarray
-    sense_priors: np.ndarray
-    openness: np.ndarray
-    contexts: np.ndarray
-    context_rows: np.ndarray
 
 
 class Neighbours:
@@ -100,13 +89,16 @@ class Projection:
         return cls(means, np.pad(axes, ((0, 0), (0, 0), (0, HALF - axes.shape[2]))))
 
     def __call__(self, shares: np.ndarray, scripts: np.ndarray) -> np.ndarray:
-        return np.hstack(list(_unit((np.sqrt(shares) - self.means[:, scripts]) @ self.axes)))
+        return np.hstack(list(unit((np.sqrt(shares) - self.means[:, scripts]) @ self.axes)))
 
 
 def learn_senses(
     corpus: Corpus, after: Pairs, *, rounds: int, most_senses: int, directional: bool, seed: int
-) -> Senses:
-    """`after` pairs each entry with those that follow it. Each of the `rounds` refines the slots."""
+) -> dict[str, np.ndarray]:
+    """The fields of `Tables` that describe slots.
+
+    `after` pairs each entry with those that follow it. Each of the `rounds` refines the slots.
+    """
     sides, random = (after.turned(), after), np.random.default_rng(seed)
     scripts, by_count = corpus.korean.astype(np.intp), np.argsort(-corpus.counts, kind="stable")
     studied = by_count[corpus.counts[by_count] > 0][:_STUDIED]
@@ -131,7 +123,7 @@ def learn_senses(
         mixtures = _mixtures(shares, expected, np.exp(_FIRST_SHARPNESS / 2 * vectors @ centres.T))
         owners, slots, priors = _largest(mixtures, centres @ centres.T > _SAME_SENSE, most_senses)
         halves = (_SLOT_WEIGHT * 2**0.5 * centres[slots] + vectors[owners]).reshape(-1, HALF)
-        parts.append((entries[owners], slots, priors, np.rint(UNIT * _unit(halves)).astype(np.int8)))
+        parts.append((entries[owners], slots, priors, np.rint(UNIT * unit(halves)).astype(np.int8)))
     owners, slots, priors, senses = map(np.concatenate, zip(*parts, strict=True))
     senses = senses.reshape(-1, 2 * HALF)
     senses[owners < 2] = 0
@@ -139,14 +131,14 @@ def learn_senses(
     uses = corpus.counts[owners] * priors
     rare = _is_rare(corpus, scripts, by_count)[owners]
     openness = np.bincount(slots, uses * rare) / np.maximum(np.bincount(slots, uses), 1e-9)
-    return Senses(
-        senses=senses,
-        first_sense=np.searchsorted(owners, np.arange(len(kinds) + 1)).astype(np.int32),
-        sense_priors=np.rint(_CONTEXT_STEPS * UNIT * np.log(priors)).astype(np.int16),
-        openness=np.rint(255 * openness[slots]).astype(np.uint8),
-        contexts=_contexts(centres, expected, _to_shares(members.sum(1))),
-        context_rows=kinds.astype(np.int32),
-    )
+    return {
+        "senses": senses,
+        "first_sense": np.searchsorted(owners, np.arange(len(kinds) + 1)).astype(np.int32),
+        "sense_priors": np.rint(_CONTEXT_STEPS * UNIT * np.log(priors)).astype(np.int16),
+        "openness": np.rint(255 * openness[slots]).astype(np.uint8),
+        "contexts": _contexts(centres, expected, _to_shares(members.sum(1))),
+        "context_rows": kinds.astype(np.int32),
+    }
 
 
 def _inherited(parents: np.ndarray, entries: np.ndarray, kinds: np.ndarray) -> np.ndarray:
@@ -161,7 +153,7 @@ def _inherited(parents: np.ndarray, entries: np.ndarray, kinds: np.ndarray) -> n
 
 def _cluster(vectors: np.ndarray, weights: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, ...]:
     """Spherical k-means from a k-means++ start: the centres, and the centre of each vector."""
-    vectors, chosen = _unit(vectors), [0]
+    vectors, chosen = unit(vectors), [0]
     distances = np.full(len(vectors), 2.0)
     for _ in range(min(SLOTS, len(vectors) // 3) - 1):
         distances = np.minimum(distances, 1 - vectors @ vectors[chosen[-1]])
@@ -169,7 +161,7 @@ def _cluster(vectors: np.ndarray, weights: np.ndarray, random: np.random.Generat
     centres = vectors[chosen]
     for _ in range(_CLUSTERING_STEPS):
         used, slots = np.unique((vectors @ centres.T).argmax(1), return_inverse=True)
-        centres = _unit(_memberships(slots, weights, len(used)) @ vectors)
+        centres = unit(_memberships(slots, weights, len(used)) @ vectors)
     return centres, slots
 
 
@@ -198,7 +190,7 @@ def _contexts(centres: np.ndarray, expected: np.ndarray, sizes: np.ndarray) -> n
     usual = (sizes @ expected)[:, None]
     information = np.log(0.97 * expected / usual + 0.03)
     information -= (sizes @ information)[:, None]
-    halves = _unit(centres.reshape(-1, 2, HALF).transpose(1, 0, 2))
+    halves = unit(centres.reshape(-1, 2, HALF).transpose(1, 0, 2))
     weighted = halves.transpose(0, 2, 1) * sizes
     solved = np.linalg.solve(weighted @ halves + _RIDGE * np.eye(HALF), weighted @ information)
     return np.rint(_EVIDENCE * _CONTEXT_STEPS * np.vstack(list(solved)).T).astype(np.int16)
@@ -220,7 +212,3 @@ def _memberships(groups: np.ndarray, weights: np.ndarray, count: int) -> np.ndar
 
 def _to_shares(counts: np.ndarray) -> np.ndarray:
     return counts / np.maximum(counts.sum(-1, keepdims=True), 1e-12)
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
