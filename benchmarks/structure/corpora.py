@@ -72,7 +72,7 @@ def training_text():
 def everyday_text():
     """What the table of moods learns from: mostly questions and requests, in both languages."""
     texts = [
-        *column("stylekqc/ko.tsv.gz", "text")[::2],
+        *column("stylekqc/ko.tsv.gz", "text"),
         *column("stylekqc/en.tsv.gz", "text")[::3],
         *column("enquiries/train.tsv", "text"),
         *column("tatoeba/train.tsv.gz", "en", "ko"),

@@ -94,7 +94,7 @@ def weighted_tasks(vectors):
         "tweets": (1.5, voting(vectors, trials.tweets(0, dev=True), 400, 500)),
         "reviews": (0.2, voting(vectors, trials.reviews(0, dev=True), 250, 250)),
         "TREC": (1.0, voting(vectors, trials.questions(dev=True), 2000, 300)),
-        "paraKQC": (1.0, voting(vectors, trials.intentions(0, dev=True), 2500, 200)),
+        "paraKQC": (1.0, voting(vectors, trials.intentions(0, dev=True), 2500, 600)),
     }
     for language in treebanks.FILES:
         tasks[f"twins {language}"] = 0.7, twins(vectors, language)

@@ -13,6 +13,7 @@ STEPS = 16
 """Log odds are kept in a byte, in this many steps to 1."""
 
 _EDGE, _ECHO, _ECHO_REACH = 1, np.uint32(2), 8
+_DISTANCES = (2, 3)
 _STEM = 5
 _MIX = np.uint32(0x9E3779B1)
 
@@ -34,10 +35,11 @@ class Cues(NamedTuple):
         table = np.array(rows, np.uint32)
         return cls(table[:, 0], table[:, 1:4], table[:, 4:])
 
-    def buckets(self, stream: np.ndarray, count: int) -> np.ndarray:
+    def buckets(self, stream: np.ndarray, count: int, *, distant: bool = False) -> np.ndarray:
         """A row for each place in a stream of words: its word's cues, and those of the pair that it ends.
 
-        A text's closing edge therefore belongs to it. Bucket 0 stands for no cue.
+        A text's closing edge therefore belongs to it. Bucket 0 stands for no cue. With `distant`, there are
+        also the cues of Korean frames that span other words.
         """
         whole, starts, ends = (np.take(hashes, stream, axis=0) for hashes in self)
         # A cue counts once, though the whole word may stand in several places.
@@ -46,13 +48,26 @@ class Cues(NamedTuple):
         words = pair_hash(np.roll(whole, 1), whole)
         joints = pair_hash(np.roll(ends[:, :2], 1, axis=0), starts[:, :1])
         joints[joints == words[:, None]] = 0
-        echoes = pair_hash(own[:, 3], _ECHO) * _echoes(own[:, 3], stream)
-        return bucket(np.column_stack([whole * (stream > 0), own, words, joints, echoes]), count)
+        texts = np.cumsum(stream == 0)
+        echoes = pair_hash(own[:, 3], _ECHO) * _echoes(own[:, 3], texts)
+        found = [whole * (stream > 0), own, words, joints, echoes]
+        if distant:
+            found += _distant(own[:, 0], own[:, 3], own[:, 4], texts)
+        return bucket(np.column_stack(found), count)
 
 
-def _echoes(endings: np.ndarray, stream: np.ndarray) -> np.ndarray:
+def _distant(start: np.ndarray, end: np.ndarray, last_two: np.ndarray, texts: np.ndarray) -> list[np.ndarray]:
+    """A word's first syllable with an earlier ending (커피랑 녹차 중에), and the echo of a longer one."""
+    found = [pair_hash(last_two, _ECHO) * _echoes(last_two, texts)]
+    for back in _DISTANCES:
+        within = (np.roll(texts, back) == texts) & (start > 0)
+        found.append(pair_hash(np.roll(end, back), ~start) * within)
+    return found
+
+
+def _echoes(endings: np.ndarray, texts: np.ndarray) -> np.ndarray:
     """Whether each word ends as one shortly before it in its text does, as in a choice: 갈까 말까."""
-    texts, found = np.cumsum(stream == 0), np.zeros(len(stream), bool)
+    found = np.zeros(len(texts), bool)
     for back in range(1, _ECHO_REACH + 1):
         found[back:] |= (endings[back:] == endings[:-back]) & (texts[back:] == texts[:-back])
     return found

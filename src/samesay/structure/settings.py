@@ -26,12 +26,13 @@ class Settings(NamedTuple):
 
     # The share of the score that is lost to the widest gap in each tone.
     feeling: float = 0.8
-    question: float = 0.6
+    question: float = 0.5
     request: float = 0.55
-    negation: float = 0.2
-    choice: float = 0.7
+    negation: float = 0.15
+    choice: float = 0.55
     question_word: float = 0.15
-    contrast: float = 0.4
+    contrast: float = 0.22
+    advice: float = 0.4
     prohibition: float = 0.3
 
     # From log odds to tones.

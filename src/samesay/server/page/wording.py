@@ -25,6 +25,7 @@ TERMS = {
     "choice": "Only one offers a choice, as with “or”.",
     "question_word": "Only one asks who, what, where, when, why or how.",
     "contrast": "Only one sets a thing against another, as with “instead”.",
+    "advice": "Only one gives advice, as with “should”.",
     "meaning": "The share that comes from what they say.",
     "structure": "The share that comes from how they are built.",
     "same text": "They are the same text, which always scores 1.",

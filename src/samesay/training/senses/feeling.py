@@ -10,7 +10,7 @@ import numpy as np
 
 from samesay.structure.cues import FEELING_BUCKETS, STEPS, Cues, bucket, cue_hash, quantise_odds, text_numbers
 from samesay.structure.tokens import GLAD_FACE, UNHAPPY_FACE, is_hangul
-from samesay.structure.tone import MOODS, mood_odds, place_odds
+from samesay.structure.tone import MOODS, place_moods
 from samesay.training.senses.corpus import Corpus
 from samesay.training.senses.odds import Batch, fit_odds
 
@@ -86,7 +86,7 @@ def _take_texts(stream: np.ndarray, chosen: np.ndarray) -> np.ndarray:
 def _feelings(stream: np.ndarray, scripts: np.ndarray, seeds: np.ndarray, cues: Cues) -> np.ndarray:
     """1 for a glad text and -1 for an unhappy one. "Not good" is unhappy; "not bad" is neither."""
     texts = np.concatenate([[-1], text_numbers(stream)])
-    negations = place_odds(mood_odds(), cues, stream)[:, MOODS.index("negation")] > _NEGATING_ODDS * STEPS
+    negations = place_moods(cues, stream)[:, MOODS.index("negation")] > _NEGATING_ODDS * STEPS
     negated = np.zeros(len(stream), bool)
     for script, shifts in enumerate(_SCOPES):
         negating = negations & (np.append(scripts, -1)[texts] == script)
