@@ -109,6 +109,9 @@ def test_the_frame_outweighs_the_words(structure, text, same_frame, same_words):
     [
         (DENTIST, PLUMBER, ("Can anyone … a … in …?", "Does somebody … a … near …?")),
         ("철수가 사과를 먹었다", "영희가 책을 읽었다", ("…가 …를 …었다", "…가 …을 …었다")),
+        ("Thanks for the quick reply!", "Thanks for the lovely gift!", ("Thanks for the …!",) * 2),
+        ("커피랑 녹차 중에 뭐 마실래?", "버스랑 택시 중에 뭐 탈래?", ("…랑 … 중에 뭐 …래?",) * 2),
+        ("iPhone을 3시에 샀어요", "책을 5시에 봤어요", ("…을 …에 …어요",) * 2),
         ("steel kettle", "cotton towel", None),
     ],
 )

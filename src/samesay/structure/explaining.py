@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samesay.language.korean.stems import cut
+from samesay.language.korean.stems import cut, cut_after_noun
 from samesay.measure import Evidence, Match
 from samesay.parallel import checkpoint
 from samesay.prepared import Prepared
@@ -15,7 +15,7 @@ from samesay.structure.batching import Runs, cut_into_blocks
 from samesay.structure.likeness import Words, gains
 from samesay.structure.settings import Settings
 from samesay.structure.tables import Tables
-from samesay.structure.tokens import word_places
+from samesay.structure.tokens import spelling, word_places
 from samesay.text import word_spans
 
 Range = tuple[int, int]
@@ -84,18 +84,25 @@ def describe(
 ) -> Evidence:
     """The phrases as whole words of the two texts, which `prepared` holds at positions 0 and 1."""
     ranges, unmatched, frames = [], [], []
-    for side, text in enumerate(texts):
-        places = word_places(text)
+    both = [word_places(text) for text in texts]
+    words = [[spelling(text[slice(*at)]) for at in places] for text, places in zip(texts, both, strict=True)]
+    in_order = [phrase for phrase in phrases if not phrase.moved]
+    repeated = [
+        pair
+        for phrase in in_order
+        for pair in zip(phrase.left, phrase.right, strict=False)
+        if words[0][pair[0]] == words[1][pair[1]]
+    ]
+    for side, (text, places) in enumerate(zip(texts, both, strict=True)):
         wholes = _whole_words(text, places)
         spans = [phrase.right if side else phrase.left for phrase in phrases]
         ranges.append([(wholes[span[0]][0], wholes[span[-1]][1]) for span in spans])
         linked = {wholes[word] for span in spans for word in span}
         unmatched.append([whole for whole in dict.fromkeys(wholes) if whole not in linked])
-        shared = {
-            word for span, phrase in zip(spans, phrases, strict=True) if not phrase.moved for word in span
-        }
-        closed = tables.openness[prepared.ragged["senses"].run(side)] <= _MOST_OPEN
-        frames.append(_frame(text, places, shared, closed))
+        shared = {word for phrase in in_order for word in (phrase.right if side else phrase.left)}
+        framing = tables.openness[prepared.ragged["senses"].run(side)] <= _MOST_OPEN
+        framing[[pair[side] for pair in repeated]] = True
+        frames.append(_frame(text, places, shared, framing))
     matches = [
         Match(left, right, phrase.score, {"moved" if phrase.moved else "in order": phrase.score})
         for left, right, phrase in zip(*ranges, phrases, strict=True)
@@ -114,12 +121,12 @@ def _whole_words(text: str, places: list[Range]) -> list[Range]:
     return [(cuts[number[start]], cuts[number[start] + 1]) for start, _ in places]
 
 
-def _frame(text: str, places: list[Range], shared: set[int], closed: np.ndarray) -> str:
-    """The text with a gap for all but the closed words, particles and endings that the other text shares."""
+def _frame(text: str, places: list[Range], shared: set[int], framing: np.ndarray) -> str:
+    """The text with a gap for all but what the other shares: closed words, repeated ones, and endings."""
     pieces, done = list[str](), 0
     for word, (start, stop) in enumerate(places):
         written = text[start:stop]
-        kept = "" if word not in shared else written if closed[word] else _ending(written)
+        kept = "" if word not in shared else written if framing[word] else _ending(written)
         if kept or not pieces or pieces[-1][-1] != _GAP:
             pieces.append(text[done:start] + _GAP * (kept != written) + kept)
         done = stop
@@ -127,10 +134,11 @@ def _frame(text: str, places: list[Range], shared: set[int], closed: np.ndarray)
 
 
 def _ending(word: str) -> str:
-    """What follows the stem of a Korean word."""
+    """What follows the stem of a Korean word. A fused syllable, such as 샀, goes with the stem."""
     if not (syllables := _SYLLABLES.search(word)):
         return ""
-    last = cut(syllables[0])[-1]
-    written = word[-last.length :]
-    stem = max(size for size in range(len(written) + 1) if last.lemma.startswith(written[:size]))
-    return written[stem:] if last.morphemes else ""
+    *earlier, last = cut_after_noun(syllables[0]) if syllables.start() else cut(syllables[0])
+    written = word[len(word) - last.length :]
+    if earlier and last.kind == "verb" and earlier[-1].morphemes == "어/EC":
+        return written  # A helping verb, as in 보내줘.
+    return written[len(last.lemma) :] if last.morphemes else ""
