@@ -10,8 +10,8 @@ from samesay.errors import InputError
 from samesay.measure import Composite, Evidence, Match, Measure, Progress, Thresholds
 from samesay.prepared import Prepared
 
-DEFAULT_WEIGHT = 0.3
-"""Chosen on development data by `benchmarks/structure/tune_blend.py`."""
+DEFAULT_WEIGHT = 0.35
+"""Chosen on development data by `benchmarks/structure/tune_blend.py`. More lets topic into the clusters."""
 
 
 class Blend(Composite):
