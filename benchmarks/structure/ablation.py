@@ -20,7 +20,8 @@ import samesay
 from samesay.measure import ignore_progress
 from samesay.structure import Structure
 from samesay.structure.tone import MOODS
-from samesay.training.senses import Options, learn_vectors
+from samesay.structure.vectors import SenseVectors
+from samesay.training.senses import Options, _slot_tables
 from samesay.training.senses.corpus import read_corpus
 
 CHANGES = {
@@ -37,6 +38,8 @@ def outcomes(model):
         found[f"Twins, {language}"] = wins.reshape(treebanks.DRAWS, -1).mean(0)
     for language in treebanks.FILES:
         found[f"Neighbours, {language}"] = treebanks.neighbours(model, language)
+    for language in treebanks.FILES:
+        found[f"Word classes, {language}"] = treebanks.word_classes(model, language)
     for name, trial in (("TREC", trials.questions()), ("paraKQC", trials.intentions(0))):
         found[name] = 1.0 * (trial.predictions(model) == trial.answers)
     return found
@@ -48,7 +51,7 @@ def first_senses_only(vectors):
     return replace(vectors, tables=vectors.tables._replace(sense_priors=priors))
 
 
-def main(undirected_vectors):
+def main():
     shipped = samesay.load("structure")
     whole = outcomes(shipped)
     print_header("Model", *whole)
@@ -62,14 +65,16 @@ def main(undirected_vectors):
     for name, changes in CHANGES.items():
         print_changes(name, shipped.vectors, **changes)
     print_changes("One sense a word", first_senses_only(shipped.vectors))
-    print_changes("No direction", undirected_vectors())
+    print_changes("No direction", undirected(shipped.vectors))
 
 
-def train_undirected():
+def undirected(vectors):
+    """The same feeling, with slots that were learnt from both sides alike."""
     with TemporaryDirectory() as folder:
         corpus = read_corpus(training_text(), Path(folder), Options().least_count, ignore_progress)
-        return learn_vectors(corpus, Options(directional=False))
+        slots = _slot_tables(corpus, Options(directional=False))
+    return SenseVectors(corpus.vocabulary, vectors.tables._replace(**slots))
 
 
 if __name__ == "__main__":
-    main(train_undirected)
+    main()

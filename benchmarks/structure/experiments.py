@@ -6,7 +6,7 @@ SAMPLES=1 draws one sample in place of five.
 """
 
 import sys
-from collections import Counter
+from dataclasses import replace
 from functools import cache, partial
 from unittest.mock import patch
 
@@ -103,16 +103,15 @@ def sentiment(names):
 
 def paper(names):
     """The sentiment experiment on one sample, cut down to what `paper` can score in a minute: each tweet is
-    compared with only its few likeliest neighbours, and a test tweet with each cluster's representative."""
-    trial = trials.tweets(0)
-    print_header("System", "Cluster, then the nearest representative")
-    for name in names or ["structure", "paper"]:
-        system = SYSTEMS[name](trial.examples + trial.queries)
-        with patch("samesay.tasks.clustering._PAIR_BUDGET", 0):
-            found = samesay.cluster(trial.examples, clusters=40, model=system)
-        labels = np.array([Counter(trial.labels[members]).most_common(1)[0][0] for members in found.members])
-        scores = system.matrix(trial.queries, [trial.examples[at] for at in found.representatives])
-        print_row(name, f"{trial.grade(labels[scores.argmax(1)]):.1f}")
+    compared with only its likeliest neighbours. Any other name is a folder of vectors for `paper`."""
+    trial = replace(trials.tweets(0), neighbours=5)
+    print_header("System", "Cluster, then the 5 nearest")
+    for name in names or ["characters", "structure", "paper"]:
+        system = SYSTEMS[name](trial.examples + trial.queries) if name in SYSTEMS else model(name, "paper")
+        with patch("samesay.tasks.clustering._PAIR_BUDGET", 0), patch("trials.CANDIDATES", 40):
+            clusters = np.array(samesay.cluster(trial.examples, clusters=40, model=system).labels)
+            named = replace(trial, labels=trial.cluster_names(clusters)[clusters])
+            print_row(name, f"{named.result(system):.1f}")
 
 
 def purpose(names):

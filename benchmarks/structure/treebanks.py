@@ -1,4 +1,4 @@
-"""The twin and neighbour tests, on treebank sentences of 5 to 14 words. The tags only measure.
+"""The twin, neighbour and word-class tests, on treebank sentences of 5 to 14 words. The tags only measure.
 
 Every other sentence of a treebank is for development.
 """
@@ -13,6 +13,10 @@ import numpy as np
 from corpora import DATA
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
+
+from samesay.structure.likeness import products
+from samesay.structure.tokens import spelling, word_places
+from samesay.text import normalise
 
 FILES = {"en": "en_ewt-ud-dev.conllu.gz", "ko": "ko_gsd-ud-dev.conllu.gz"}
 CONTENT = {"NOUN", "PROPN", "VERB", "ADJ", "ADV"}
@@ -121,3 +125,30 @@ def neighbour_gains(scores, likeness):
 def neighbours(model, language, dev=False):
     texts, likeness = class_likeness(language, dev)
     return neighbour_gains(model.matrix(texts), likeness)
+
+
+def word_classes(model, language):
+    """For each sentence, how often a word's five nearest words of other spellings are of its own class.
+
+    No setting is chosen by this, so it takes every other sentence, of any length.
+    """
+    found, prepared = [], model.prepare(map(written, everything := treebank(language)[::2]))
+    for number, words in enumerate(everything):
+        text = normalise(written(words))
+        senses = defaultdict(list)
+        for at, sense in zip(word_places(text), prepared.ragged["senses"].run(number), strict=True):
+            senses[text[slice(*at)]].append(sense)
+        # Only the words that the treebank cuts as the model does.
+        found += [
+            (number, spelling(word.form), word.word_class, senses[word.form].pop(0))
+            for word in words
+            if senses.get(word.form)
+        ]
+    owners, forms, classes, senses = map(np.array, zip(*found, strict=True))
+    vectors, forms = model.vectors.tables.senses[senses], np.unique(forms, return_inverse=True)[1]
+    nearest = np.empty((len(forms), NEAREST), np.intp)
+    for some in np.array_split(np.arange(len(forms)), 20):
+        distances = np.where(forms[some, None] == forms, np.inf, -products(vectors[some], vectors))
+        nearest[some] = np.argpartition(distances, NEAREST)[:, :NEAREST]
+    right = (classes[nearest] == classes[:, None]).mean(1)
+    return np.array([right[owners == number].mean() for number in np.unique(owners)])

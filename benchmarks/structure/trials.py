@@ -71,9 +71,13 @@ class Trial:
         give each query the name of the cluster that it is classified into."""
         examples = samesay.Collection.build(self.examples, model)
         clusters = np.array(samesay.cluster(examples, clusters=40).labels)
-        names = [Counter(self.labels[clusters == number]).most_common(1)[0][0] for number in range(40)]
         predictions = samesay.classify(self.queries, examples, clusters)
-        return self.grade(np.array([names[prediction.label] for prediction in predictions]))
+        return self.grade(self.cluster_names(clusters)[[prediction.label for prediction in predictions]])
+
+    def cluster_names(self, clusters):
+        """The commonest label in each cluster of the examples."""
+        groups = (self.labels[clusters == number] for number in range(clusters.max() + 1))
+        return np.array([Counter(labels).most_common(1)[0][0] for labels in groups])
 
 
 def _trial(examples, queries, neighbours, metric="accuracy", label="label", text="text", apart=None):
