@@ -26,6 +26,7 @@ TERMS = {
     "question_word": "Only one asks who, what, where, when, why or how.",
     "contrast": "Only one sets a thing against another, as with “instead”.",
     "advice": "Only one gives advice, as with “should”.",
+    "prohibition": "Only one asks for something not to be done.",
     "meaning": "The share that comes from what they say.",
     "structure": "The share that comes from how they are built.",
     "same text": "They are the same text, which always scores 1.",
