@@ -25,14 +25,14 @@ class Settings(NamedTuple):
     moved: float = 0.1
 
     # The share of the score that is lost to the widest gap in each tone.
-    feeling: float = 0.8
+    feeling: float = 0.85
     question: float = 0.5
-    request: float = 0.55
+    request: float = 0.48
     negation: float = 0.15
     choice: float = 0.55
     question_word: float = 0.15
     contrast: float = 0.22
-    advice: float = 0.4
+    advice: float = 0.3
     prohibition: float = 0.3
 
     # From log odds to tones.
@@ -44,4 +44,4 @@ class Settings(NamedTuple):
     faintest_feeling: float = 0.15
     faintest_cue: float = 0.03
     faintest_korean_cue: float = 0.8
-    purpose_hides_feeling: float = 0.85
+    purpose_hides_feeling: float = 0.72
