@@ -43,10 +43,6 @@ class InTraining:
 
 
 @torch.no_grad()
-def check(learner):
-    """One figure for all the jobs. A point of a rated set is far harder won than one of top hit."""
+def print_figures(learner):
     found = jobs.figures(InTraining(learner), "dev", quick=True)
     print("; ".join(f"{name} {value:.1f}" for name, value in found.items()), flush=True)
-    del found["Right entry's median score"]
-    weights = [3 if name in ("KorSTS", "STS-B") else 1 for name in found]
-    return float(np.average(list(found.values()), weights=weights))

@@ -24,10 +24,10 @@ from samesay.training.alpha import best_alpha, components_of
 # For everyday text, the weights of `BLENDED`.
 BLENDS = {
     "instant": (0.42, 0.46, 0, 0, 0.12, 0),
-    "fast": (0.55, 0.27, 0, 0, 0.08, 0.1),
-    "accurate": (0.55, 0.27, 0, 0, 0.08, 0.1),
+    "fast": (0.65, 0.27, 0, 0, 0.08, 0),
+    "accurate": (0.7, 0.22, 0, 0, 0.08, 0),
 }
-COMPANION, COMPANION_SHARES = "instant", {"fast": 0.4, "accurate": 0.4}
+COMPANION, COMPANION_SHARES = "instant", {"fast": 0.35, "accurate": 0.35}
 
 
 def packed(model, folder):

@@ -11,7 +11,7 @@ import numpy as np
 from corpora import chatbot, grouped, is_korean, klue, korsts, massive, read_table, squad, stsb
 from scipy.stats import spearmanr
 from sklearn.metrics import roc_auc_score
-from written import entries
+from written import entries, rated_pairs
 
 DRAWS = 30
 
@@ -137,4 +137,6 @@ def figures(system, split, quick=False):
     found["KorSTS"] = rank_correlation(system, korsts(split)[::step])
     found["STS-B"] = rank_correlation(system, stsb(split)[:: step * step])
     found["KLUE"] = rank_correlation(system, klue(split)[::step])
+    if written := rated_pairs(split)[::step]:
+        found["Written ratings"] = rank_correlation(system, [pair for pairs in written for pair in pairs])
     return found

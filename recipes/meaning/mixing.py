@@ -1,10 +1,15 @@
 """From the sources and their shares to batches, each of one source."""
 
 import random
+from itertools import cycle
 
 import numpy as np
 import sources
 
+from samesay.encoders.pooling import unit
+from samesay.meaning.folding import fold
+from samesay.meaning.lexical import lexical_vectors
+from samesay.text import normalise
 from samesay.training.examples import Batch, texts_of
 
 _NEIGHBOURS = 8
@@ -41,12 +46,12 @@ def _batches(source, size, chance):
 
 
 def _taught_batches(taught, size, seed):
-    """Small groups of texts that the teacher finds alike, since near pairs teach the most."""
+    """Small groups of near texts, which teach the most: near to the teacher, and by turns in their words."""
     texts, chance = list(taught), np.random.default_rng(seed)
     sample = np.array([taught[text] for text in texts[:: len(texts) // 5000 + 1]], np.float32)
     directions = np.linalg.eigh(np.cov(sample.T))[1][:, -96:].astype(np.float32)
-    places = np.array([taught[text] for text in texts]).astype(np.float32) @ directions
-    while True:
+    meanings = np.array([taught[text] for text in texts]).astype(np.float32) @ directions
+    for places in cycle([meanings, unit(lexical_vectors(fold(list(map(normalise, texts)))))]):
         groups = list(_neighbourhoods(places, np.arange(len(texts)), chance))
         rows = np.concatenate([groups[place] for place in chance.permutation(len(groups))])
         for start in range(0, len(rows) - size, size):

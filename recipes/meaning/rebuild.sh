@@ -18,16 +18,21 @@ once accurate-3-averaged averaging.py "$work/accurate-3" "$work/rated" 0.75
 python teachers.py rated general "$work"
 python teachers.py accurate-2 everyday "$work"
 python teachers.py granite everyday "$work"
+python teachers.py accurate-3-averaged broad "$work"
+python teachers.py granite broad "$work"
+once accurate-4 train.py accurate-4 "$work"
+once accurate-5 train.py accurate-5 "$work"
 
 once instant-start starting.py instant "$work"
 once instant-1 train.py instant-1 "$work"
+once instant-2 train.py instant-2 "$work"
 
 once fast-start starting.py fast "$work"
 once fast-1 train.py fast-1 "$work"
 once fast-2 train.py fast-2 "$work"
 once fast-2-averaged averaging.py "$work/fast-2" "$work/fast-start" 0.65
-once fast-3 train.py fast-3 "$work"
+for stage in fast-{3..6}; do once "$stage" train.py "$stage" "$work"; done
 
-python finish.py instant "$work/instant-1"
-python finish.py fast "$work/fast-3"
-python finish.py accurate "$work/accurate-3-averaged"
+python finish.py instant "$work/instant-2"
+python finish.py fast "$work/fast-6"
+python finish.py accurate "$work/accurate-5"

@@ -11,7 +11,7 @@ import corpora
 from contrasts import contrasts
 from corpora import column, grouped, is_korean, read_table
 from mistyping import as_typed, with_typo, wrapper
-from written import entries, training_texts
+from written import entries, rated_pairs, training_texts
 
 from samesay.training.examples import Intent, Pair
 
@@ -32,9 +32,9 @@ def _apart(examples, chance):
     return [(example,) for example in shuffled(examples, chance)]
 
 
-def rated(chance):
+def _across(translated):
     """The same pair in Korean and in English gives four rated pairs."""
-    groups = [
+    return [
         (
             ko,
             en,
@@ -42,8 +42,16 @@ def rated(chance):
             Pair(en.left, ko.right, ko.rating, 0.3),
             Pair(ko.left, en.left, 1, 0.1),
         )
-        for ko, en in zip(corpora.korsts("train"), corpora.stsb("train"), strict=True)
+        for ko, en in translated
     ]
+
+
+def written_ratings(chance):
+    return shuffled(_across(rated_pairs("train")), chance)
+
+
+def rated(chance):
+    groups = _across(zip(corpora.korsts("train"), corpora.stsb("train"), strict=True))
     groups += [(pair,) for pair in chance.sample(corpora.klue("train"), 4500)]
     return shuffled(groups + contrasts("train", 500, seed=chance.random()), chance)
 

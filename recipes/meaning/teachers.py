@@ -3,12 +3,13 @@
 import argparse
 import json
 import random
+import re
 from pathlib import Path
 
 import corpora
 import numpy as np
 from starting import GRANITE
-from written import entries, training_texts
+from written import entries, rated_pairs, training_texts
 
 import samesay
 from samesay.encoders.pooling import unit
@@ -37,6 +38,41 @@ def everyday_texts():
     ]
 
 
+def broad_texts():
+    """Talk, news and captions. Where there is a translation, only the English is read."""
+    return [
+        *(english for _, english in translated()),
+        *corpora.some(corpora.column("krdict/examples.tsv.gz", "text"), 90_000, 36),
+        *corpora.some(corpora.column("klue-nli/triplets.tsv.gz", *corpora.TRIPLET), 18_000, 40),
+        *corpora.some(corpora.column("nli/ko-xnli-dev.tsv", "premise", "hypothesis"), 5_000, 60),
+        *corpora.some(corpora.column("snli/triplets.tsv.gz", *corpora.TRIPLET), 12_000, 70),
+        *corpora.some(_plain_posts(), 30_000, 70),
+        *corpora.some(corpora.column("wordnet-en/synsets.tsv.gz", "definition"), 8_000, 50),
+        *corpora.some(corpora.column("squad/train.tsv.gz", "question")[:10_000], 3_000, 70),
+        *corpora.some([text for text in training_texts() if not corpora.is_korean(text)], 30_000, 70),
+        *corpora.some(corpora.wikipedia(), 15_000, 40),
+        *corpora.some(corpora.column("ko-en-park/train.tsv.gz", "ko", "en"), 4_000, 110),
+        *corpora.some(corpora.column("stylekqc/en.tsv.gz", "text"), 4_000, 60),
+        *corpora.column("chatbot-ko/ChatbotData.csv", "A"),
+        *corpora.column("nlupp/train.tsv", "text"),
+    ]
+
+
+def _plain_posts():
+    posts = (text.removeprefix("@user ") for text in corpora.column("sentiment140/train.tsv.gz", "text"))
+    return [text for text in posts if re.fullmatch(r"[A-Za-z ,.'?!]{20,}", text)]
+
+
+def translated():
+    """Korean sentences, each with its English."""
+    pairs = [*zip(corpora.korsts("train"), corpora.stsb("train"), strict=True), *rated_pairs("train")]
+    found = [texts for ko, en in pairs for texts in zip(ko.texts, en.texts, strict=True)]
+    scenes = (entry for entry in entries("statements", "train") if entry.field.startswith("s-"))
+    found += [texts[:2] for entry in scenes for texts in (entry.wordings, entry.others) if len(texts) > 1]
+    rows = corpora.read_table("tatoeba/train.tsv.gz") + corpora.read_table("ko-en-park/train.tsv.gz")
+    return found + [(row["ko"], row["en"]) for row in rows if row.get("source") != "news"]
+
+
 def kept_vectors(folder):
     """By text."""
     known = {}
@@ -60,22 +96,17 @@ def ensemble_vectors(work, shares):
 
 
 def taught_vectors(work, shares):
-    """Teachers are better in English, so a Korean text gets the mean of its vector and its translation's."""
+    """Teachers are better in English, so a Korean text gets its translation's vector, joined to any own."""
     known = ensemble_vectors(work, shares)
-    pairs = zip(corpora.korsts("train"), corpora.stsb("train"), strict=True)
-    translations = [texts for ko, en in pairs for texts in zip(ko.texts, en.texts, strict=True)]
-    scenes = (entry for entry in entries("statements", "train") if entry.field.startswith("s-"))
-    translations += [
-        texts[:2] for entry in scenes for texts in (entry.wordings, entry.others) if len(texts) > 1
-    ]
-    for korean, english in translations:
-        if korean in known and english in known:
-            known[korean] = unit(known[korean].astype(np.float32) + known[english]).astype(np.float16)
+    for korean, english in translated():
+        if english in known:
+            both = known[english].astype(np.float32) + known.get(korean, 0)
+            known[korean] = unit(both).astype(np.float16)
     return known
 
 
 def main():
-    corpus = {"general": corpora.general_texts, "everyday": everyday_texts}
+    corpus = {"general": corpora.general_texts, "everyday": everyday_texts, "broad": broad_texts}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("teacher", help="granite, or the name of a model's folder in `work`")
     parser.add_argument("texts", choices=corpus)

@@ -3,12 +3,13 @@
 import argparse
 import time
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import torch
-from checking import check
+from checking import print_figures
 from mixing import mixed_batches
 from stages import STAGES, shares
 from teachers import taught_vectors
@@ -17,9 +18,6 @@ from samesay.meaning.loading import find_model
 from samesay.meaning.stored import MeaningModel
 from samesay.training.adapting import learner_for
 from samesay.training.loop import fit_batches
-
-CHECKS = 1
-"""On dev, after the one before training. A stage that does worse keeps the weights that it began with."""
 
 
 def start_projection(learner, batches):
@@ -55,19 +53,13 @@ def main():
             print(f"step {status.step} of {status.steps}, {time.process_time():.0f} s of CPU", flush=True)
 
     checkpoint = work / f"{name}.checkpoint"
-    fit_batches(
-        learner,
-        batches,
-        lambda: check(learner),
-        CHECKS,
-        stage.schedule,
-        checkpoint,
-        repr((stage, shares(name))),
-        report,
-    )
+    # Dev is too noisy to stop by, so each check beats the one before, and the last weights are kept.
+    plan = repr((stage, shares(name)))
+    fit_batches(learner, batches, count().__next__, 1, stage.schedule, checkpoint, plan, report)
     with TemporaryDirectory() as scratch:
         spec, adapter = learner.export(Path(scratch))
         MeaningModel(spec, adapter, start.head, folds=True).save(work / name)
+    print_figures(learner)
 
 
 if __name__ == "__main__":
