@@ -1,7 +1,6 @@
 """The dev jobs, on a network that is still in training."""
 
 import jobs
-import numpy as np
 import torch
 from torch.nn.functional import normalize
 
