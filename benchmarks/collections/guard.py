@@ -3,6 +3,7 @@
 python benchmarks/collections/guard.py dev      # each kind of pair, and the pairs that it gets wrong
 python benchmarks/collections/guard.py test
 python benchmarks/collections/guard.py small-test  # pairs that differ in one small thing; also small-dev
+python benchmarks/collections/guard.py everyday-test  # messages, notices and product lists; also everyday-dev
 python benchmarks/collections/guard.py answers  # whether a reworded answer outscores one with a fact changed
 python benchmarks/collections/guard.py merges   # 200 merges of each of three real sets, to be read
 """
@@ -19,7 +20,7 @@ from common import banking, corpora, print_row, reviews
 import samesay
 
 PAIRS = Path(__file__).with_name("pairs")
-SPLITS = ("dev", "test", "small-dev", "small-test")
+SPLITS = ("dev", "test", "small-dev", "small-test", "everyday-dev", "everyday-test")
 
 
 def read(name):
