@@ -22,11 +22,11 @@ LEAST_SHARED_SENSES = 0.5
 MOST_KOREAN_SENSES = 2
 LEAST_EXPLAINED = 0.3
 OTHER_MEANING = frozenset(
-    """hardly lately nearly shortly highly barely fairly mostly commandment handy downy pricey wordy
-    fishy horny bakery winery personal digital formal practical optional plantation presentation
-    contraction""".split()
+    """hardly lately nearly shortly highly barely fairly mostly commandment
+    personal digital formal practical optional plantation presentation
+    contraction procession closely monthly weekly""".split()
 )
-SUFFIXES = "ation lation ion ment al ing ly ance ence y ery ness".split()
+SUFFIXES = "ation lation ion ment al ing ly ance ence ness".split()
 
 
 def written_pairs():
