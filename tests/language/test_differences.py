@@ -41,6 +41,7 @@ DIFFERENT = {
         It is on the third floor | It is on the fourth floor
         Delivery takes 3 days | Delivery takes 3 weeks
         The fee is $20 | The fee is €20
+        Balance: $50 | Balance: -$50
         It is -5 outside | It is 5 outside
         Install version 1.10 | Install version 1.1
         Dial extension 007 | Dial extension 7
@@ -88,6 +89,7 @@ DIFFERENT = {
         Only Tom signed the form | Tom signed only the form
         Sign and then pay | Pay and then sign
         형만 동생을 불렀다 | 형은 동생만 불렀다
+        친구에게는 보냈어요 | 친구는 보냈어요
         언니랑 통화했어요 | 언니가 통화했어요
         I owe you money | You owe me money
         She thanked him | He thanked her
@@ -125,6 +127,29 @@ DIFFERENT = {
         거실 불 켜줘 | 거실 불 꺼줘
         신청이 승인되었습니다 | 신청이 반려되었습니다""",
     "word": f"""
+        Delete the file | Delete the files
+        Pay the parking fee | Pay the park fee
+        A photo of the driver | A photo for the driver
+        Someone can see it | Anyone can see it
+        Cancel any order | Cancel my order
+        Send the card | Send the thank you card
+        Order the Hello Kitty mug | Order the Kitty mug
+        Hi all my cards are blocked | My cards are blocked
+        Take 1/2 tablet | Take 1-2 tablet
+        I can't log in | I couldn't log in
+        You may not enter | You might not enter
+        It is not quite ready | It is not ready
+        The account is unlocked | The account is unblocked
+        내일로 변경해 주세요 | 내일 변경해 주세요
+        카드로 충전해 주세요 | 카드 충전해 주세요
+        5일까지 제출 | 5일 이내 제출
+        제주도에 가 봤어요 | 제주도에 갔어요
+        다 안 왔어요 | 다는 안 왔어요
+        주문하라고 했어요 | 주문했어요
+        오냐고 물었어요 | 오라고 물었어요
+        Pay it to Tom | Pay it for Tom
+        한영 번역 | 영한 번역
+        세금 환급 | 세금 환불
         build passed ✅ | build passed ❌
         Few guests left | A few guests left
         I got some of the boxes | I got the boxes
@@ -191,6 +216,8 @@ DIFFERENT = {
         The page is loading | The page is loaded
         The claim is being reviewed | The claim is reviewed
         읽은 책 | 읽는 책
+        배송되는지 알려주세요 | 배송될지 알려주세요
+        I had a subscription | I have a subscription
         불이 꺼져 있어요 | 불이 꺼지고 있어요
         소포가 왔어요 | 소포가 와요
         읽은 책 목록 | 읽을 책 목록""",
@@ -245,6 +272,12 @@ SAME = """
     입금했습니다. 확인 부탁드립니다 | 입금함
     포장 되는지 궁금합니다 | 포장 되나요?
     상자 안에 있는 인형 | 상자의 인형
+    Is there a fee for a transfer? | Are there fees for transfers?
+    How much does the card cost? | Can you tell me how much the card costs?
+    the customer's address | the customers address
+    Hi there is a fee on my bill thanks | There is a fee on my bill
+    월요일엔 쉽니다 | 월요일에는 쉽니다
+    문 열어 줘 감사합니다 | 문 열어 줘
     Flour 2kg | Flour 2000 g
     남자 두 명이 왔다 | 두 남자가 왔다
     정말 재밌어요ㅋㅋㅋ | 정말 재밌어요!!"""

@@ -5,7 +5,7 @@ Names are imported on first use, since their patterns take a while to compile.
 
 import lazy_loader
 
-VERSION = 2
+VERSION = 3
 """Part of a model's identity. Raise it when `read_facts` changes, so that saved indexes are made again."""
 
 # The names are listed in __init__.pyi.

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from samesay.language.english.vocabulary import DETERMINERS, POSSESSIVES
 from samesay.language.negation import is_inside_modal, negation_heads
+from samesay.language.nuances import find_nuances
 from samesay.language.opposites import SIDES
 from samesay.language.order import find_swap, lone_prepositions
 from samesay.language.partners import Pair, equal_keys, find_partners
@@ -47,6 +48,16 @@ class Finding(NamedTuple):
 def compare(left: Reading, right: Reading) -> Iterator[Finding]:
     """The differences of two readings. The cheapest to find come first."""
     pairs, ours, theirs = find_partners(left, right)
+    finding = None
+    for finding in _plain_findings(left, right, pairs, ours, theirs):
+        yield finding
+    if finding is None:
+        yield from (Finding("word", *sides) for sides in find_nuances(left, right, pairs))
+
+
+def _plain_findings(
+    left: Reading, right: Reading, pairs: list[Pair], ours: list[int], theirs: list[int]
+) -> Iterator[Finding]:
     if not (ours or theirs) and all(left.words[at].key[0] == "@" for at, _ in pairs):
         # Texts of small words alone have nothing else to go by.
         ours, theirs = _unpaired(left, right, _small_words(left), _small_words(right))

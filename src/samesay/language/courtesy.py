@@ -9,7 +9,8 @@ from samesay.language.sentences import sentence_spans
 
 _GREETING = r"""
     (?:hi|hiya|hello|hey|dear|greetings|good\ (?:morning|afternoon|evening|day))
-    (?:\ (?:there|all|everyone|guys|team|support|customer|service|care|sir|madam|or|folks))*
+    (?:\ (?:there(?!'s|\ (?:is|are|was|were|has|seems)\b)|all(?!\ (?:my|our|of|the)\b)
+        |everyone|guys|team|support|customer|service|care|sir|madam|or|folks))*
     | to\ whom\ it\ may\ concern
     | 안녕하[세셔]요 | 안녕하십니까 | 반갑습니다 | 실례합니다
 """
@@ -33,18 +34,23 @@ _ALONE = rf"""
     {_PLEA} | best | dear(?:\ \w+){{1,3}}
     | (?:\w+\ )?(?:담당자|상담원|고객)님께? | (?:\w+\ ){{1,2}}(?:드림|올림) | (?:\w+\ ){{0,2}}\w+\ ?에서\ 보냄
 """
+_ENDED = """[.!?~,)"요다줘까니냐야어해래죠봐돼라데네오]"""
 _ADDRESSEE = "(?:사장|담당자|상담원|판매자|선생)님"
 ASIDES = rf"""
-    (?:{_GREETING})(?!\w)(?<!dear)
-    | (?:^|(?<=[.!?~,요다])|(?<=[.!?~,요다a-z]\ ))(?:{_CLOSING})(?!\w|\ for|\ to)
-    | (?<=[.!?,~]\ )(?:{_PLEA}|ty|tia|help)(?=[.!]|\W*$)
+    (?:(?<![a-z]\ )|(?<=hi\ )|(?<=hello\ )|(?<=hey\ ))(?:{_GREETING})(?!\w)(?<!dear)
+    | (?:^|(?<={_ENDED})|(?<={_ENDED}\ ))(?:{_CLOSING})(?!\w|\ for|\ to)
+    | (?<=[a-z]\ )(?:{_CLOSING})(?!\w|[ -](?!please|and\b|{_CLOSING})[a-z])
+    | (?<=[.!?,~]\ )(?:{_PLEA}|ty|tia|help)(?=[.!?]|\W*$|\W+than[kx])
     | (?:(?:i\ have\ a\ |just\ a\ )?quick|i\ have\ a)\ question(?=[:,.!]|\ -)
     | {_ADDRESSEE},?\ ?안녕하세[요여용] | (?<=안녕하세요[ ]){_ADDRESSEE}\b
     | excuse\ me | sorry(?:\ to\ bother\ you|(?=,|\ but))
     | 실례(?:지만|합니다만) | (?:죄송|미안)\ ?(?:하지만|한데요?|합니다만) | 안녕\ ?하세[요여용]
     | 수고가\ 많으십니다 | ^(?:죄송합니다|문의\ ?드립니다|(?:담당자|고객)님)(?=[.,!])
 """
-"""A verbose pattern of the courtesies that a lower-case text says the same without."""
+"""A verbose pattern of the courtesies that a lower-case text says the same without.
+
+Inside a sentence they are words like any other: "a thank you card", "the Hello Kitty mug".
+"""
 
 ASIDE_HINT = re.compile(
     r"\b(?:hi|hiya|hello|hey|dear|greetings|good|concern|excuse|sorry|than[kx]s?|thx|ty|tysm|tia|regards|sincerely"

@@ -34,7 +34,7 @@ _LONGEST_QUOTE = 60
 _LONGEST_WORD = 8
 """In syllables. A longer run was typed without spaces, and is not shown whole."""
 
-_SYLLABLES = re.compile("[가-힣]+")
+_SYLLABLES = re.compile(r"\d{0,4}[가-힣]+")
 _GAP = re.compile(r"(?=[가-힣]|. [가-힣])(.) (?=(.))")
 _LONGEST_CACHED = 1000
 

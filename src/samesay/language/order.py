@@ -50,22 +50,24 @@ _CONJUNCTIONS = frozenset("and or 또는 및 그리고".split())
 _CLAUSES = frozenset("if because while although unless when".split())
 _OPENS_NO_PHRASE = frozenset("or only also too what who whose where why how off out up down in on".split())
 # Roles that one word may have in two texts which say the same.
-_ALIKE = [{"receiver", "goal"}, {"by", "with"}, {"for", "to"}, {"about", "on"}, {"through", "across"}]
+_ALIKE = [{"receiver", "goal"}, {"by", "with"}, {"about", "on"}, {"through", "across"}]
 _ALIKE += [{"at", other} for other in "about in on into onto through along across".split()]
 _ALIKE += [{"in", other} for other in ("into", "through", "across")] + [{"to", "into"}, {"to", "onto"}]
 _ALIKE += [{"on", other} for other in ("onto", "along", "across")]
+_ALIKE += [{"of", other} for other in ("at", "in", "on", "about")]
+_ALIKE += [{OWNER, other} for other in ("subject", "object", "goal", "source")]
 _AFTER_A_WORD = {("in", "to"): "into", ("on", "to"): "onto", ("limit", "on"): "for", ("wait", "on"): "for"}
 # To be in one of these is to be on it, which is not so of a box.
 _OPEN_PLACES = frozenset(
     """app application website site page screen menu list form statement bill account card phone system
     street road grass field lawn snow sand ground yard water island bus train plane boat chair
-    picture photo corner middle front back side time""".split()
+    picture photo corner middle front back side""".split()
 )
 _AFTER_A_WORD |= {(verb, "into"): "to" for verb in "run walk swim drive fly jump".split()}
 _EITHER_WAY = frozenset("ride climb visit meet attend reach join enter cross".split())
 """Verbs that say the same with a preposition as without."""
 
-_VAGUE = ("", TOPIC, OWNER, "of")
+_VAGUE = ("", TOPIC)
 _MOST_WORDS = 60
 """With more partners than this, no word may move."""
 
@@ -135,8 +137,12 @@ def _joins(word: Word) -> bool:
     )
 
 
+def _is_infinitive(word: Word, after: Word) -> bool:
+    return word.key == "to" and after.role in (BASE, MAYBE_PAST) and after.key in forms().verbs
+
+
 def _directs(word: Word, after: Word) -> bool:
-    infinitive = word.key == "to" and after.role in (BASE, MAYBE_PAST) and after.key in forms().verbs
+    infinitive = _is_infinitive(word, after)
     timed = word.key == "in" and after.kind == NUMBER and after.key.isdigit()
     receives = word.key == "to" and after.key in ("i", "you", "we")
     return word.key in PREPOSITIONS and word.key not in ("of", "as") and not (infinitive or timed or receives)
@@ -170,7 +176,7 @@ def _opposed(ours: str, theirs: str) -> bool:
     roles = {ours, theirs}
     if not roles.isdisjoint((*_VOICES, DUE, DONE)):
         return roles in _OTHER_VOICE + _OTHER_TIME
-    if roles in ({"", "by"}, {"", "with"}):
+    if roles in ({"", "by"}, {"", "with"}, {TOPIC, "receiver"}):
         return True  # "Top up my card" and "top up by card".
     return len(roles) > 1 and roles.isdisjoint(_VAGUE) and roles not in _ALIKE
 
@@ -270,6 +276,8 @@ def _preposition(words: list[Word], at: int) -> str:
     role = PREPOSITIONS[words[at].key]
     if found := _AFTER_A_WORD.get((words[at - 1].key, role)):
         return found
+    if _is_infinitive(words[at], words[at + 1]):
+        return "for"  # "To add money" is "for adding money", though "to Tom" is not "for Tom".
     for word in words[at + 1 : at + 5] if role in ("in", "on") else ():
         if word.key in _OPEN_PLACES or word.kind == DATE:
             return "at"

@@ -143,8 +143,5 @@ def _spelling(spelling: str) -> list[str]:
     return [spelling]
 
 
-def _meanings(spelling: str) -> Iterator[str]:
-    yield from synonyms().get(spelling, "").split()
-    if spelling.isascii() and len(spelling) > 4:
-        other = spelling[:-1] if spelling.endswith("s") else f"{spelling}s"
-        yield from (other, *synonyms().get(other, "").split() * (len(other) < len(spelling)))
+def _meanings(spelling: str) -> list[str]:
+    return synonyms().get(spelling, "").split()

@@ -55,6 +55,7 @@ _PHRASES = [
 ]
 _ANY_HINT = re.compile("|".join(hint.pattern for _, hint, _ in _PHRASES))
 _SYLLABLES = re.compile("[가-힣]+")
+_SIGNED_MONEY = re.compile(r"(?<!\d )-[$€£₩¥]")
 _LONGEST_CACHED = 40
 _END = Word("", STOP)
 
@@ -129,9 +130,10 @@ def _read_around(text: str, amounts: tuple[Amount, ...]) -> tuple[Reading, int]:
     words, reading.amounts = reading.words, amounts
     for at, amount in zip([at for at, word in enumerate(words) if word.kind == SLOT], amounts, strict=False):
         _, _, start, end, role, _ = words[at]
-        words[at] = Word(
-            _amount_key(amount), DATE if amount.is_date else NUMBER, start, end, role, amount.loose
-        )
+        key = _amount_key(amount)
+        if start == 1 and _SIGNED_MONEY.match(text, amount.start - 1):
+            key, start = f"-{key}", 0
+        words[at] = Word(key, DATE if amount.is_date else NUMBER, start, end, role, amount.loose)
     return reading, flags
 
 

@@ -11,14 +11,17 @@ from samesay.language.korean.vocabulary import (
     CAUSE,
     CONTRAST,
     DONE,
+    DUE,
     MEANWHILE,
     MODIFIES,
     ONGOING,
+    OPEN,
     PURPOSE,
     RESULTING,
+    SETTLED,
 )
 from samesay.language.partners import Pair
-from samesay.language.words import CONTENT, FILLER, NOUN, STOP, VERB, Reading, Word
+from samesay.language.words import CONTENT, DATE, FILLER, NOUN, STOP, VERB, Reading, Word
 
 # These are rivals wherever they stand, as are any two emoji.
 _FAMILIES = dict.fromkeys(["i", "you", "나", "너"], "person") | dict.fromkeys(["하", "되"], "voice")
@@ -29,20 +32,23 @@ _LEADING = [
     *product(["this", "these"], ["that", "those", "some", "any"]),
     *product(["some"], ["the", "that", "those"]),
     *product(["it"], ["you", "me"]),
+    *product(["any"], ["the", "my", "that", "those"]),
     *product(["저", "나"], ["이", "그"]),
+    ("이", "그"),
     ("so", "but"),
     ("그래서", "하지만"),
     ("그래서", "그러나"),
 ]
-# And these as the endings of one word. People leave out 를 and 에, but not 에서.
-_BARE = "bare"
-_TENSES = [(DONE, MODIFIES), (ONGOING, RESULTING)]
+# And these as the endings of one word. People leave out 를 and 에, but not 에서 or 로.
+_BARE, _TOWARDS, _WHEN = "bare", "towards", "when"
+_TENSES = [(DONE, MODIFIES), (DUE, MODIFIES), (OPEN, SETTLED), (ONGOING, RESULTING)]
 _ENDINGS = [
     *combinations([CAUSE, CONTRAST, MEANWHILE, PURPOSE], 2),
     *product([BACKGROUND], [CAUSE, PURPOSE]),
-    *product([AND], [MEANWHILE, PURPOSE]),
+    *product([AND], [CAUSE, CONTRAST, MEANWHILE, PURPOSE]),
     *_TENSES,
     (_BARE, "source"),
+    *product([_BARE, _WHEN], [_TOWARDS]),
 ]
 _KINDS = dict.fromkeys(map(frozenset, _LEADING + _ENDINGS), "word")
 _KINDS |= dict.fromkeys(map(frozenset, _TENSES), "tense")
@@ -79,10 +85,23 @@ def _signs(reading: Reading, partner: dict[int, int]) -> _Signs:
                 found[family].setdefault(word.key, at)
             if (written := word.role if word.key.isascii() and word.role else word.key) in _LEADERS:
                 leading[written] = at
-        ending = word.role or _BARE * (word.kind == NOUN and words[at + 1].kind == VERB)
-        if ending in _ROLES and word.key and last in partner:
+        if (ending := _ending(reading, at)) in _ROLES and word.key and last in partner:
             found[partner[last]].setdefault(ending, at)
     return found
+
+
+def _ending(reading: Reading, at: int) -> str:
+    word, end = reading.words[at], reading.span(at)[1]
+    if word.role == "goal" and {"에", "엔"}.isdisjoint(reading.text[max(end - 2, 0) : end + 1]):
+        return _TOWARDS  # 로 shares its role with 에, but 내일로 바꾸다 is not 내일 바꾸다.
+    if word.kind == DATE:
+        return _WHEN if word.role in ("", "goal") else word.role
+    return word.role or _BARE * (word.kind == NOUN and _is_predicate(reading.words[at + 1 : at + 3]))
+
+
+def _is_predicate(words: list[Word]) -> bool:
+    """Whether these begin with a verb, be it 바꾸다 or 충전하다."""
+    return words[0].kind == VERB or (not words[0].role and words[-1].key == "하")
 
 
 def _family(word: Word) -> str:

@@ -48,7 +48,7 @@ PHRASES = re.compile(
         (?:\ (?:if|whether)\b|(?=,?\ (?:wh|how))) | would\ it\ be(?=\ possible))
     | (?P<request>(?:can|could|would)\ (?:you|u)(?!\ like)(?:\ mind|\ be\ able\ to)?\b
         | i(?:\ would|'d)\ (?:really\ )?(?:appreciate(?:\ it)?|be\ grateful)\ if\ you\ (?:could|would)\b)
-    | (?P<wish>(?:would|i'd)\ (?:like|love)\b))""",
+    | (?P<wish>(?:would|i'?d)\ (?:like|love)\b))""",
     re.VERBOSE,
 )
 """Each group is named after the mood of what it matches."""
@@ -105,7 +105,7 @@ def read_grammar(reading: Reading, start: int, stop: int) -> None:
             or (key == "and" and words[at + 1].role != PAST_FORM)
         ):
             auxiliary = ""
-        if key == "have" and _owns(words[at + 1 : min(at + 9, stop)]):
+        if key == "have" and _owns(words[at + 1 + (role == "had") : min(at + 9, stop)]):
             reading.become(at, key, NOUN)
             auxiliary = ""
         elif key == "get" and words[at + 1].role in (PAST_FORM, PARTICIPLE):

@@ -75,7 +75,7 @@ _PLACES = frozenset("위 속 안".split())
 _CHILDREN = frozenset("소년 소녀 아이 아기 꼬마".split())
 _MAY_BE_SPARE = _PLACES | {"있", "어리", "작", "무리", "따르", "쯤"}
 _TELLING = frozenset({"수", "것", "중", "말", "마", "안", "되", "하", "주", "때", "?", FUTURE, REQUEST, CAN})
-_TELLING |= _HELPING | QUESTION_WORDS | _MAY_BE_SPARE | {"a", "i"}
+_TELLING |= _HELPING | QUESTION_WORDS | _MAY_BE_SPARE | {"a", "i", "경우"}
 
 
 def read_grammar(reading: Reading, start: int, stop: int) -> None:
@@ -189,7 +189,7 @@ def _after_modifier(reading: Reading, before: int, at: int) -> None:
         reading.become(at, FUTURE, TENSE)
     elif word.key == "중":
         reading.drop(at)
-    elif word.key != "때":
+    elif word.key not in ("때", "경우"):
         return
     if due:
         words[before] = words[before]._replace(role=MODIFIES)

@@ -38,7 +38,7 @@ DUE, DONE, ONGOING, RESULTING = "due", "done", "ongoing", "resulting"
 """As in 먹을 약, 먹은 약, 열리고 있다 and 열려 있다."""
 
 CAUSE, CONTRAST, MEANWHILE, PURPOSE, BACKGROUND = "cause", "contrast", "meanwhile", "purpose", "background"
-SO_THAT = "so that"
+SO_THAT, OPEN, SETTLED = "so that", "open", "settled"
 CONNECTIVES = {
     ending: role
     for role, endings in {
@@ -49,6 +49,8 @@ CONNECTIVES = {
         MEANWHILE: "면서 으면서",
         SO_THAT: "게 게끔",
         PURPOSE: "러 으러",
+        OPEN: "ᆯ지 을지",
+        SETTLED: "는지 ᆫ지 은지",
         BACKGROUND: "는데 ᆫ데 은데",
     }.items()
     for ending in endings.split()
@@ -129,15 +131,19 @@ _ENDINGS: list[tuple[str, list[_Mark]]] = [
     (r"[ᆸ읍]시다/E.|자/EF", [(PROPOSAL, MOOD, False)]),
     (r"[ᆫ는]?[대래]요?/EF|[ᆫ는]?다던데/E.", [(HEARSAY, MOOD, False)]),
     (r"[ᆫ는]?다[고며]/EC", [("said", LINK, False)]),
-    (r"[ᆯ으]?려[고구]?요?/E.|고자/EC|으?려는/ETM", [(INTENT, MOOD, False)]),
+    (r"[으어]?라[고구며]/EC", [("told", LINK, False)]),
+    (r"자[고며]/EC", [("proposed", LINK, False)]),
+    (r"[느으]?냐[고며]/EC", [("asked", LINK, False)]),
+    (r"[ᆯ으을]?려(?:[고구]?요?|다가?|니까?)/E.|고자/EC|으?려는/ETM", [(INTENT, MOOD, False)]),
     (r"어야[지만죠]?/E.", [(MUST, MOOD, False)]),
-    (r"(?:으|[ᆫ는]?다|라)?면/EC", [("if", LINK, False)]),
-    (r"[ᆯ으]?려면/EC", [("in order to", LINK, False)]),
-    (r"(?:어|더라|라)도/EC", [("even", LINK, False)]),
-    (r"거나/EC|든지?/..|이?나/J[CX]", [("또는", LINK, False)]),
+    (r"(?:으|[ᆫ는]?다|[더으]?라|자)?면/EC", [("if", LINK, False)]),
+    (r"[ᆯ으을]?려면/EC", [("in order to", LINK, False)]),
+    (r"(?:어|더라|라|래|[ᆯ을]지라)도/EC", [("even", LINK, False)]),
+    (r"[다라]?거나/..|라?든[지가]?/..|이?나/J[CX]", [("또는", LINK, False)]),
     (r"만/JX|뿐/JX|밖에/JX", [("only", LINK, False)]),
     (r"(?:도|조차|마저)/JX", [("also", LINK, False)]),
     (r"(?:처럼|같이|마냥)/JKB", [("처럼", LINK, False)]),
+    (r"(?:곤|더니|듯이?)/EC|(?:[은는]?커녕|말고|이?나마)/JX", [("", LINK, False)]),
     (r"(?:부터|까지|마다|대로|만큼|보다|치고|쯤|도록|다가|자마자|[ᆯ을]수록|던|씩)/.*", [("", LINK, False)]),
 ]
 _PATTERNS = [(re.compile(pattern), marks) for pattern, marks in _ENDINGS]
@@ -145,6 +151,7 @@ _PATTERNS = [(re.compile(pattern), marks) for pattern, marks in _ENDINGS]
 _MISREAD = {"니다/EC 만/JX": "는데/EC", "니다/EF 만/JX": "는데/EC", "/EP 는대/": "/EP 는데/"}
 # The analyser takes these for connectives, except where a sentence ends.
 _CLOSING = {"니": QUESTION, "나": QUESTION, "자": PROPOSAL, "라": REQUEST}
+_TOPICS, _CASES = ("은", "는", "ᆫ"), ("receiver", "source", "goal")
 
 
 def read_run(run: str, start: int, after: Word | None, closing: bool) -> list[Word]:
@@ -203,7 +210,8 @@ def _ending(morphemes: str, closing: bool) -> tuple[str, tuple[_Mark, ...]]:
         found = next((marks for pattern, marks in _PATTERNS if pattern.fullmatch(morpheme)), [])
         marks += [(key or form, kind, optional) for key, kind, optional in found]
         if tag in ("JX", "JKS", "JKO", "JKB", "JKG", "JC"):
-            role = _particle_role(form, tag) or role
+            # 에게는 still names the receiver.
+            role = role if role in _CASES and form in _TOPICS else _particle_role(form, tag) or role
         elif tag == "ETM":
             role = {"ᆯ": DUE, "을": DUE, "ᆫ": DONE, "은": DONE}.get(form, MODIFIES)
         elif tag == "EF" or (tag == "EC" and closing):
@@ -218,7 +226,7 @@ def _ending(morphemes: str, closing: bool) -> tuple[str, tuple[_Mark, ...]]:
 
 
 def _particle_role(form: str, tag: str) -> str:
-    if form in ("은", "는", "ᆫ"):
+    if form in _TOPICS:
         return TOPIC
     if tag == "JC" or form == "하고":
         return CONJOINED
