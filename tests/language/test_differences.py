@@ -76,6 +76,7 @@ DIFFERENT = {
         A동 입구 | B동 입구
         Seat 12A is free | Seat 12C is free
         I bought an iPhone | I bought an iPhone Pro
+        Mail it to anna@shop.com | Mail it to anne@shop.com
         Mail it to kim@example.com | Mail it to lee@example.com
         김민수 씨가 승진했습니다 | 김민지 씨가 승진했습니다
         김하은에게 전화해줘 | 김하율에게 전화해줘
@@ -148,6 +149,9 @@ DIFFERENT = {
         주문하라고 했어요 | 주문했어요
         오냐고 물었어요 | 오라고 물었어요
         Pay it to Tom | Pay it for Tom
+        The driver's arriving | The driver's arrived
+        Is there a damage fee? | Is there a damaged fee?
+        Cable 6' long | Cable 6" long
         한영 번역 | 영한 번역
         세금 환급 | 세금 환불
         build passed ✅ | build passed ❌

@@ -7,11 +7,8 @@ from itertools import pairwise
 from samesay.language.english.vocabulary import (
     BASE,
     DETERMINERS,
-    GERUND,
     INFLECTED,
     MAYBE_PAST,
-    PARTICIPLE,
-    PAST_FORM,
     POSSESSIVES,
     forms,
 )
@@ -20,16 +17,17 @@ from samesay.language.partners import Pair
 from samesay.language.words import FILLER, MOOD, NAME, NEGATION, NOUN, NUMBER, PAST, Reading, Word
 
 _PLURALS = [{BASE, INFLECTED}, {MAYBE_PAST, INFLECTED}]
-_DESCRIBING = [{GERUND, form} for form in (BASE, PAST_FORM, PARTICIPLE)]
 _REACH = 8
 _DEADLINE = re.compile("일 ?(?:까지|부터)")
+_PRIME = re.compile("(['’′])|([\"”″])")
 _SIGN = re.compile(r" ?(?:([-~–])|(/)|(:)) ?")
 
 
 def find_nuances(left: Reading, right: Reading, pairs: list[Pair]) -> Iterator[tuple[list[int], list[int]]]:
     """The places of the words that show each difference."""
     for a, b in pairs:
-        if left.words[a].key == right.words[b].key and _inflected_apart(left, a, right, b):
+        primed = left.words[a].kind == NUMBER and {_prime(left, a), _prime(right, b)} == {1, 2}
+        if primed or (left.words[a].key == right.words[b].key and _inflected_apart(left, a, right, b)):
             yield [a], [b]
     for (a, b), (c, d) in pairwise(pairs):
         signs = {_sign(left, a, c), _sign(right, b, d)}
@@ -49,7 +47,8 @@ def _inflected_apart(left: Reading, a: int, right: Reading, b: int) -> bool:
     roles, sides = {left.words[a].role, right.words[b].role}, ((left, a), (right, b))
     named = all(_determines(reading.words[at - 1]) for reading, at in sides)
     if roles not in _PLURALS:
-        return named and roles in _DESCRIBING
+        # "This" and "that" may be the subject of a verb.
+        return named and len(roles) > 1 and left.words[a - 1].key not in ("this", "that")
     # "Is there a fee?" and "Are there fees?" ask the same, and people leave out the apostrophe of "Tom's".
     if not (_is_definite(left, a) and _is_definite(right, b)) or _spelling(left, a) == _spelling(right, b):
         return False
@@ -58,7 +57,7 @@ def _inflected_apart(left: Reading, a: int, right: Reading, b: int) -> bool:
 
 
 def _determines(word: Word) -> bool:
-    return word.key in DETERMINERS or word.role in POSSESSIVES
+    return word.key in DETERMINERS or word.key == "'s" or word.role in POSSESSIVES
 
 
 def _is_definite(reading: Reading, at: int) -> bool:
@@ -83,6 +82,12 @@ def _sign(reading: Reading, first: int, second: int) -> int | None:
     if not reading.words[first].kind == reading.words[second].kind == NUMBER:
         return None
     found = _SIGN.fullmatch(reading.text, reading.span(first)[1], reading.span(second)[0])
+    return found.lastindex if found else None
+
+
+def _prime(reading: Reading, at: int) -> int | None:
+    """The strokes after a number: one for feet, and two for inches."""
+    found = _PRIME.match(reading.text, reading.span(at)[1])
     return found.lastindex if found else None
 
 

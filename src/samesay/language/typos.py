@@ -22,6 +22,7 @@ _PIECE = re.compile(r"[A-Za-z]+(?:['’][A-Za-z]+)?|\w")
 # "Pleeease", but no size or Roman numeral.
 _DOUBLED, _DRAWN_OUT = re.compile(r"(.)(?=\1)"), re.compile(r"([^ix])\1\1")
 _SYLLABLES = re.compile("[가-힣]*")
+_ADDRESS, _LONGEST_ADDRESS = re.compile(r"[@_]|://|[a-z]\.[a-z]{2,4}\b"), 64
 _CONTEXT = _LONGEST_STRETCH = 6
 _PIECES_FOR_A_TYPO = 25
 _LEAST_SURPRISE = 4.0
@@ -43,10 +44,17 @@ def find_typos(left: str, right: str) -> list[Correction]:
             wrong = _english_typo(pieces[0][a], pieces[1][b])
         else:
             wrong = _korean_typo(ours, a, theirs, b)
-        if wrong is not None:
-            both = pieces[0][a], pieces[1][b]
+        both = pieces[0][a], pieces[1][b]
+        if wrong is not None and not _is_in_address(both[wrong]):
             found.setdefault((wrong, both[wrong].start()), (wrong, *both[wrong].span(), both[1 - wrong][0]))
     return list(found.values()) if len(found) <= 2 + len(ours) // _PIECES_FOR_A_TYPO else []
+
+
+def _is_in_address(piece: re.Match[str]) -> bool:
+    """Another letter makes another e-mail address, link or file name."""
+    text, (start, end) = piece.string, piece.span()
+    before, after = text[max(start - _LONGEST_ADDRESS, 0) : start], text[end : end + _LONGEST_ADDRESS]
+    return bool(_ADDRESS.search(before.rpartition(" ")[2] + piece[0] + after.partition(" ")[0]))
 
 
 def _replacements(ours: list[str], theirs: list[str]) -> Iterator[tuple[int, int]]:
