@@ -13,6 +13,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "recipes" / "meaning"))
 from corpora import column, klue, korsts, stsb
+from huggingface_hub import snapshot_download
 
 import samesay
 from samesay.encoders.table import VECTORS
@@ -36,14 +37,17 @@ def sides(pairs):
 
 
 def peer_folder(options):
-    return find_model(MPNET if options.models == ["accurate"] else MINILM).spec.weights.parent
+    """samesay downloads only the files that it reads, and the peer needs more."""
+    name = MPNET if options.models == ["accurate"] else MINILM
+    return Path(snapshot_download(name, allow_patterns=["*.json", "*.model", "model.safetensors"]))
 
 
 def peer(options, backend, sets, batches):
+    folder = peer_folder(options)
     job = {
-        "folder": str(peer_folder(options)),
+        "folder": str(folder),
         "backend": backend,
-        "work": str(options.work / f"{peer_folder(options).name} {backend}".replace(" ", "-")),
+        "work": str(options.work / f"{folder.name} {backend}".replace(" ", "-")),
         "warm": sides(korsts("train")[::40])[0],
         "sets": {name: sides(pairs) for name, pairs in sets.items()},
         "batches": batches,

@@ -176,7 +176,7 @@ def test_a_long_window_attends_in_runs_to_all_of_its_tokens(toy_folder):
 
 def test_the_real_encoder_matches_sentence_transformers():
     texts = ["김밥 두 줄 주세요", "How do I reset my PIN?", "Ｆｕｌｌ-width ① and 🍕", "river " * 50]
-    expected = peer_vectors(find_model(MINILM).spec.weights.parent, texts)
+    expected = peer_vectors(MINILM, texts)
     np.testing.assert_allclose(samesay.load(MINILM, precision="fp32").encode(texts), expected, atol=1e-5)
 
 
