@@ -35,7 +35,12 @@ def averaged(trained, start, kept, scratch):
 
 
 def _averaged_updates(ours, theirs, kept):
-    """The mean of two low-rank updates has the ranks of both. The readout stays."""
+    """The mean of two low-rank updates has the ranks of both, and the readout stays.
+
+    Updates that only went on from the start's are near enough to them to be averaged number by number.
+    """
+    if all(ours[name].shape == theirs[name].shape for name in ours):
+        return Adapter({name: kept * ours[name] + (1 - kept) * theirs[name] for name in ours})
     arrays = dict(ours)
     for name in ours:
         if name.endswith(".up"):

@@ -22,23 +22,21 @@ from samesay.training.examples import Pair
 from samesay.training.heads import Examples, improve_head, recalibrate
 
 L2, STEPS, CEILING = 0.05, 12, 0.79
-# Stiff, since the further the two calibrations part, the more a text in the wrong register is misjudged.
-RECALIBRATION_L2 = 10
-SAME, SIBLING, TWIN, UNRELATED = 0.88, 0.35, 0.45, 0.02
+# Many written rewordings only imply their need, so they rate under a true paraphrase.
+SAME, SIBLING, TWIN, UNRELATED = 0.75, 0.35, 0.45, 0.02
 # PAWS has yes/no labels. Its non-paraphrases still share nearly all their content, so they rate well above 0.
 PAWS_YES, PAWS_NO, PAWS_PAIRS, PAWS_DRAWS = 0.95, 0.5, 1000, 4000
-RATINGS = {"written": 0.2, "PAWS": 0.05, "twin": 0.3, "contrast": 0.2, "rewording": 0.6, "sibling": 0.3}
+RATINGS = {"written": 0.05, "PAWS": 0.05, "twin": 0.15, "contrast": 0.5, "rewording": 1.2, "sibling": 0.3}
 """The weight of each kind of pair, where one that people rated has 1."""
 
-PREFERENCES = {"en": 0.007, "ko": 0.012}
+PREFERENCES = {"en": 0.007, "ko": 0.018}
 """The weight of a paraphrase in PAWS outscoring a non-paraphrase."""
 
 RIGHT_ANSWER, ANY_PASSAGE = 0.7, 0.1
 
 
 def reworded_pairs():
-    chance = random.Random(0)
-    pairs = [Pair(text, same, SAME, RATINGS["twin"]) for text, same, _ in jobs.twins("dev")]
+    chance, pairs = random.Random(0), []
     for _, members in groupby(entries("intents", "dev"), lambda entry: entry.family):
         family = [
             [text for text in entry.wordings if is_korean(text) == is_korean(entry.wordings[0])]
@@ -122,7 +120,7 @@ def fitted_head(examples, blend):
     return head
 
 
-def finished_head(model, blend):
+def finished_head(model, blend, calibration_l2):
     """Written rewordings join only for the calibration, which keeps the order of pairs.
 
     They share fewer words than real ones do, and the penalties would learn to punish shared words.
@@ -132,5 +130,5 @@ def finished_head(model, blend):
         np.concatenate([vars(rated)[name], vars(reworded)[name]])
         for name in ("features", "ratings", "weights")
     )
-    *_, head = islice(recalibrate(fitted_head(rated, blend), Examples(*both), RECALIBRATION_L2), STEPS)
+    *_, head = islice(recalibrate(fitted_head(rated, blend), Examples(*both), calibration_l2), STEPS)
     return replace(head, directed=directed_weights(model))

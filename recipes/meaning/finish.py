@@ -24,9 +24,11 @@ from samesay.training.alpha import best_alpha, components_of
 # For everyday text, the weights of `BLENDED`.
 BLENDS = {
     "instant": (0.42, 0.46, 0, 0, 0.12, 0),
-    "fast": (0.65, 0.27, 0, 0, 0.08, 0),
-    "accurate": (0.7, 0.22, 0, 0, 0.08, 0),
+    "fast": (0.55, 0.25, 0, 0, 0.08, 0.12),
+    "accurate": (0.62, 0.22, 0, 0, 0.08, 0.08),
 }
+# The less, the further the registers' calibrations part, which costs most where the probe is least sure.
+CALIBRATION_L2 = {"instant": 40, "fast": 40, "accurate": 1.5}
 COMPANION, COMPANION_SHARES = "instant", {"fast": 0.35, "accurate": 0.35}
 
 
@@ -67,7 +69,7 @@ def main():
     model = replace(model, prose_probe=prose_probe(start_model(name, model)))
     if share := COMPANION_SHARES.get(name):
         model = replace(model, companion=MeaningModel.open(arguments.into / COMPANION), companion_share=share)
-    model = replace(model, head=finished_head(start_model(name, model), BLENDS[name]))
+    model = replace(model, head=finished_head(start_model(name, model), BLENDS[name], CALIBRATION_L2[name]))
     model.save(arguments.into / name, COMPANION if share and arguments.into == SHIPPED else None)
     (arguments.into / name / ".lock").unlink()
 

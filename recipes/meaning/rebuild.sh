@@ -22,6 +22,7 @@ python teachers.py accurate-3-averaged broad "$work"
 python teachers.py granite broad "$work"
 once accurate-4 train.py accurate-4 "$work"
 once accurate-5 train.py accurate-5 "$work"
+once accurate-5-averaged averaging.py "$work/accurate-5" "$work/accurate-3-averaged" 0.45
 
 once instant-start starting.py instant "$work"
 once instant-1 train.py instant-1 "$work"
@@ -35,4 +36,4 @@ for stage in fast-{3..6}; do once "$stage" train.py "$stage" "$work"; done
 
 python finish.py instant "$work/instant-2"
 python finish.py fast "$work/fast-6"
-python finish.py accurate "$work/accurate-5"
+python finish.py accurate "$work/accurate-5-averaged"

@@ -7,6 +7,7 @@ from written import entries, rated_pairs
 
 # Steep, so that few texts fall between the registers. It leans to prose, which a pair needs on both sides.
 _SHARPNESS, _LEANING = 2.25, 1.3
+_TITLES = ("product titles", "company names", "addresses", "subject lines")
 
 
 def _prose():
@@ -24,12 +25,12 @@ def _prose():
 
 def _everyday():
     """Questions, requests, headings, titles, names and chat."""
-    titles = (entry for entry in entries("statements", "train") if "titles" in entry.field)
+    titles = (entry for entry in entries("statements", "train") if entry.field.startswith(_TITLES))
     requests = (corpora.massive(language, "train").values() for language in ("ko", "en"))
     return [
         *some([text for entry in entries("intents", "train") for text in entry.wordings], 2400),
         *some([text for entry in entries("glossary", "train") for text in entry.wordings], 300),
-        *some([text for entry in titles for text in entry.wordings], 150),
+        *(text for entry in titles for text in entry.wordings + entry.others),
         *some([text for groups in requests for texts in groups for text in texts], 300),
         *some([text for texts in corpora.chatbot("train").values() for text in texts], 300),
         *some(column("nlupp/train.tsv", "text"), 400),

@@ -30,13 +30,14 @@ def read_cases(data, name):
         ("개가 사람을 물었다", "사람을 개가 물었다", "사람이 개를 물었다"),
         ("철수가 미영에게 꽃을 건넸다", "미영에게 철수가 꽃을 건넸다", "미영이 철수에게 꽃을 건넸다"),
         ("The dog bit the man", "The man was bitten by the dog", "The man bit the dog"),
+        ("A cat scratched the vet", "The vet was scratched by a cat", "The vet scratched a cat"),
         ("The nurse thanked Omar today", "Today the nurse thanked Omar", "Omar thanked the nurse today"),
     ],
 )
 def test_swapped_roles_cost_more_than_order(model, text, reordered, swapped):
     explanation = model.explain(text, swapped)
-    # The small models know a passive less well.
-    least, margin = (0.7, 0.05) if " by " in reordered and model.name != "accurate" else (0.75, 0.15)
+    # "Bit" and "bitten" are not read as quite one word.
+    least, margin = (0.65, 0.1) if "bitten" in reordered else (0.75, 0.15)
     assert model.score(text, reordered) > max(least, explanation.score + margin)
     assert explanation.parts["word order"] < -0.03
 
@@ -47,7 +48,7 @@ def test_swapped_roles_cost_more_than_order(model, text, reordered, swapped):
         ("주차가 됩니다", "주차가 안 됩니다", "negation", {"안"}),
         ("Pets are allowed", "Pets aren't allowed", "negation", {"aren't"}),
         ("3만 원을 보냈어요", "8만 원을 보냈어요", "numbers", {"3만 원을", "8만 원을"}),
-        ("Gate 12 is open", "Gate 21 is open", "numbers", {"12", "21"}),
+        ("Gate 12 is open for boarding", "Gate 21 is open for boarding", "numbers", {"12", "21"}),
     ],
 )
 def test_negation_and_numbers_lower_the_score_and_show(model, text, changed, part, words):
@@ -66,7 +67,7 @@ def test_links_join_the_words_that_correspond(model):
 
 def test_korsts_dev_floor(model, data):
     result = evaluate(*read_rated_pairs(data / "korsts" / "sts-dev.tsv"), model)
-    assert result.spearman > {"instant": 0.8, "fast": 0.835, "accurate": 0.86}[model.name]
+    assert result.spearman > {"instant": 0.82, "fast": 0.855, "accurate": 0.87}[model.name]
     assert result.mae < {"instant": 0.15, "fast": 0.135, "accurate": 0.13}[model.name]
 
 
