@@ -15,6 +15,7 @@ from samesay.spans import Difference, Side, Span, tracer
 from samesay.text import check_text, normalise
 
 _PLURALS = {NUMBER: "amounts", DATE: "dates or times", "name": "names", "word": "words", TENSE: "tenses"}
+_PLURALS |= {MOOD: "moods"}
 _MARKS = {
     "past": "is in the past",
     "future": "is in the future",
@@ -165,7 +166,7 @@ def _reason(
         return "The languages differ, so the words were not compared"
     only, listed = names[spans[0] is None], ", ".join(quotes)
     words = [text.reading.words[at] for text, side in zip(texts, finding[1:], strict=True) for at in side]
-    if words[0].kind in (TENSE, MOOD):
+    if kind in (TENSE, MOOD) and all(word.kind == kind for word in words):
         marks = [_MARKS[word.key] for word in words]
         if len(marks) == 1:
             return f"Only {only} {marks[0]}: {listed}"
