@@ -338,6 +338,11 @@ def test_a_changed_preposition_is_named():
     assert list(map(str, differences("Pay by Friday", "Pay on Friday"))) == ["The words differ: by, on"]
 
 
+def test_a_mark_and_a_verb_can_differ_in_their_endings():
+    reasons = map(str, differences("학교에 가고 싶은 사람", "학교에 가는 사람"))
+    assert "Only the first text is a wish: 싶은" in reasons
+
+
 def test_spans_pass_through_decomposed_hangul_and_mended_typos():
     left = unicodedata.normalize("NFD", "  김밥 두 줄 주세요")
     assert differences(left, "김밥 세 줄 주세요")[0].left.text == unicodedata.normalize("NFD", "두")
