@@ -112,10 +112,10 @@ class _BoundedHeads(_NoUpgrades):
         self._stop_clock()
         super().connection_lost(exc)
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         # What a head's first read holds goes uncounted, since it may belong to the request before.
         self._head_bytes += len(data)
-        super().data_received(data)
+        super().data_received(bytes(data))
         if self.transport.is_closing():
             return
         if self._in_head and self._head_bytes > limits.MAX_HEADER_BYTES:
