@@ -15,7 +15,7 @@ _INTERVALS, _HIDDEN_UNITS = 20, 8
 _HIDDEN, _OUTPUT = (len(FEATURES) + 1, _HIDDEN_UNITS), (_HIDDEN_UNITS + 1, len(PENALTIES))
 FLOOR = 0.5
 _SMOOTHNESS, _NUDGE = 0.5, 1e-5
-# A wrong order by this much of a score costs about three quarters of the most that it can.
+# A wrong order by this much of a score costs about half of the most that it can.
 _TEMPERATURE = 0.05
 
 
