@@ -1,6 +1,8 @@
 """Characters as arrays, for work on many texts at once."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import shake_128
 
 import numpy as np
 
@@ -34,6 +36,22 @@ def gram_hashes(points: np.ndarray, longest: int) -> Iterator[np.ndarray]:
         hashes ^= hashes >> 15
         hashes *= _MIX
         yield hashes
+
+
+def run_hashes(points: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """A 64-bit hash of each run of characters from one start to the next. The first start is 0."""
+    lengths = np.diff(starts, append=len(points))
+    factors = np.frombuffer(shake_128().digest(8 * int(lengths.max())), np.uint64)
+    terms = factors.take(np.arange(len(points)) - starts.repeat(lengths))
+    terms *= points + 1
+    return np.add.reduceat(terms, starts)
+
+
+def lines_with(patterns: Iterable[re.Pattern[str]], lines: Sequence[str]) -> list[int]:
+    """The positions of the lines that hold a match. Each line is searched with a space on either side."""
+    whole = " \n ".join(["", *lines, ""])
+    places = [found.start() for pattern in patterns for found in pattern.finditer(whole)]
+    return sorted(set((lengths_of(lines) + 3).cumsum().searchsorted(places).tolist()))
 
 
 def is_syllable(points: np.ndarray) -> np.ndarray:

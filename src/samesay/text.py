@@ -50,7 +50,7 @@ def check_texts(texts: Iterable[str], name: str = "texts") -> list[str]:
     # Printable strings have no surrogates, so nearly all texts need no closer look.
     return [
         text
-        if type(text) is str and len(text) <= MAX_MARKS and text.isprintable()
+        if type(text) is str and len(text) <= MAX_MARKS and (text.isascii() or text.isprintable())
         else check_text(text, f"Position {position} of `{name}`")
         for position, text in enumerate(texts)
     ]

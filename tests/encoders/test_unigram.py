@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
+from samesay.encoders.tokens import Splitter
 from samesay.encoders.unigram import Unigram
 from samesay.meaning.loading import find_model
 from samesay.prepared import Ragged
@@ -24,6 +25,11 @@ def tokenizers(request):
     return Unigram.read(path.read_bytes()), library
 
 
+@pytest.fixture(scope="module")
+def splitter():
+    return Splitter(find_model("instant").spec)
+
+
 @given(st.lists(words.map("".join), max_size=8))
 def test_pieces_and_their_places_are_the_librarys(tokenizers, words):
     ours, library = tokenizers
@@ -36,6 +42,13 @@ def test_pieces_and_their_places_are_the_librarys(tokenizers, words):
             assert list(map(tuple, places.run(at).tolist())) == expected.offsets
         else:  # A tie, which only a repeat can make.
             assert re.search(r"(.+)\1\1", word)
+
+
+@given(st.lists(st.lists(st.sampled_from(["ab", "ba", "a", "aab", "가나", "나가", "😀"])).map(" ".join)))
+def test_each_different_word_is_listed_once_and_the_texts_are_spelt_by_them(splitter, texts):
+    split = splitter.split(texts)
+    assert len(set(split.words)) == len(split.words)
+    assert ["".join(split.words[at] for at in split.texts.run(row)) for row in range(len(texts))] == texts
 
 
 @pytest.mark.parametrize("part", ["normalizer", "pre_tokenizer", "post_processor"])

@@ -62,12 +62,23 @@ def test_words_that_only_look_like_amounts(text):
 @given(st.integers(1, 500), st.integers(1, 59))
 def test_hours_and_minutes_are_respelt_as_minutes(hours, minutes):
     text = f"약 {hours}시간 {minutes}분 걸려요"
-    assert respell_amounts(text) == [(2, len(text) - 4, f"{hours * 60 + minutes}분")]
+    assert respell_amounts([text]) == {0: [(2, len(text) - 4, f"{hours * 60 + minutes}분")]}
 
 
 def test_respelling_leaves_rates_ranges_and_ordinals():
-    assert respell_amounts("2000g or $20") == [(0, 5, "2 kg"), (9, 12, "20 dollars")]
-    assert respell_amounts("twice a day, 1-3 days, on the third floor, every week") == []
+    texts = ["twice a day, 1-3 days, on the third floor, every week", "", "2000g or $20"]
+    assert respell_amounts(texts) == {2: [(0, 5, "2 kg"), (9, 12, "20 dollars")]}
+
+
+def test_a_text_is_respelt_alike_alone_and_among_others():
+    texts = [spelling.lower() for spellings in GROUPS for spelling in spellings] + ["2", "kg", "a", "day"]
+    alone = {at: edits for at, text in enumerate(texts) if (edits := respell_amounts([text]).get(0))}
+    assert respell_amounts(texts) == alone
+    assert len(alone) > 20
+
+
+def test_an_emoji_does_not_hide_an_english_amount():
+    assert respell_amounts(["two hours 🙂"]) == {0: [(0, 9, "2 hours")]}
 
 
 def test_a_dash_before_a_sign_is_no_second_sign():

@@ -1,6 +1,7 @@
 """What every score, vector and explanation of the models in the package promises."""
 
 import multiprocessing
+import threading
 import unicodedata
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
@@ -150,3 +151,12 @@ def test_threads_and_a_spawned_pool_give_the_serial_results(model):
         assert list(pool.map(model.score, lefts, rights)) == serial
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         assert pool.submit(model.score, lefts, rights).result().tolist() == serial
+
+
+def test_chunks_read_side_by_side_give_each_text_its_vector(monkeypatch):
+    monkeypatch.setattr("samesay.encoders.table.Table.characters_at_once", 30)
+    model, callers, counts = samesay.load("instant", threads=3), set(), []
+    texts = [f"{number % 17}번 상자 box {number % 5}" for number in range(200)]
+    vectors = model.encode(texts, lambda count: (callers.add(threading.get_ident()), counts.append(count)))
+    assert np.array_equal(vectors, [model.encode(text) for text in texts])
+    assert (sum(counts), callers) == (len(texts), {threading.get_ident()})

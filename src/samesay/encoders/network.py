@@ -25,6 +25,7 @@ _FEWEST_TOKENS_FOR_THREADS = 24
 
 
 class Network(Encoder):
+    calls_at_once = 1
     _token_width: int
 
     def __init__(self, spec: NetworkSpec, device: str, threads: int | None) -> None:
@@ -39,7 +40,7 @@ class Network(Encoder):
             Pooler(spec),
             spec.pooling[0],
         )
-        self._sentence_width = self._pooler.width
+        self.width = self._pooler.width
 
     @abstractmethod
     def _run(self, groups: Sequence[np.ndarray], opening: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -49,7 +50,7 @@ class Network(Encoder):
         """A text longer than the window gets the mean of its windows' vectors, and all of their tokens."""
         windows = Windows.cut(ids, opening, self.splitter.closing, self._spec.window)
         # With no start or end token, an empty text leaves nothing to read, and keeps these ones.
-        pooled = np.ones((len(windows), self._sentence_width), np.float32)
+        pooled = np.ones((len(windows), self.width), np.float32)
         tokens = np.empty((len(ids.values), self._token_width), np.float32)
 
         def run(batch: np.ndarray) -> int:

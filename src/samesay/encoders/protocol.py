@@ -9,6 +9,9 @@ import numpy as np
 from samesay.encoders.tokens import Splitter
 from samesay.prepared import Ragged
 
+# Enough texts of each length to fill the batches, and few enough that their token vectors stay small.
+CHARACTERS_AT_ONCE = 250_000
+
 
 @dataclass(frozen=True)
 class Encoded:
@@ -29,7 +32,16 @@ class Encoder(Protocol):
     """Changes whenever the vectors do."""
 
     splitter: Splitter
+    width: int
+    """Of a sentence vector."""
+
     threads: int
+    calls_at_once: int
+    """How many calls it takes to keep all of its threads busy."""
+
+    characters_at_once: int = CHARACTERS_AT_ONCE
+    """For a call of `sentences`."""
+
     pooling: str
     precision: str
 

@@ -12,7 +12,7 @@ from samesay.encoders.source import FolderSource
 from samesay.encoders.spec import Vocabulary
 from samesay.encoders.tokens import Splitter
 from samesay.encoders.weights import SCALES, Weights
-from samesay.parallel import map_threads, thread_count
+from samesay.parallel import checkpoint, thread_count
 from samesay.prepared import Ragged
 from samesay.storage.folders import reading
 
@@ -43,9 +43,12 @@ def read_table_spec(source: FolderSource) -> TableSpec:
 
 class Table(Encoder):
     pooling, precision = "mean", "int8"
+    # Most of the time goes on words that a call has not yet met.
+    characters_at_once = 900_000
 
     def __init__(self, spec: TableSpec, threads: int | None = None) -> None:
         self._arguments, self.identity, self.threads = (spec, threads), spec.identity, thread_count(threads)
+        self.width, self.calls_at_once = spec.width, self.threads
         self.splitter, weights = Splitter(spec, self.threads), Weights(spec.weights)
         self._levels, self._scales, self._weights = (
             weights.mapped(VECTORS),
@@ -62,12 +65,13 @@ class Table(Encoder):
 
     def sentences(self, ids: Ragged, opening: list[int], progress: Callable[[int], None]) -> np.ndarray:
         lengths = ids.lengths
-        vectors = np.empty((len(ids), self._levels.shape[1]), np.float32)
+        vectors = np.empty((len(ids), self.width), np.float32)
         order = np.argsort(lengths, kind="stable")
         cuts = np.flatnonzero(np.diff(lengths[order] + lengths[order].cumsum() // _PIECES_AT_ONCE)) + 1
 
-        def add_up(texts: np.ndarray) -> None:
-            """The texts are equally long. An empty one reads as the start token."""
+        # The texts of a part are equally long. An empty one reads as the start token.
+        for texts in np.split(order, cuts) if len(ids) else ():
+            checkpoint()
             pieces = ids.values[ids.offsets[texts, None] + np.arange(lengths[texts[0]])]
             pieces = pieces if pieces.size else np.tile(opening, (len(texts), 1))
             # Unlike BLAS, einsum sums a row in the same order whatever the batch.
@@ -75,8 +79,5 @@ class Table(Encoder):
                 "tp,tpw->tw", self._scales[pieces], self._levels.take(pieces, 0).astype(np.float32)
             )
             vectors[texts] = unit(sums)
-
-        threads = self.threads if len(ids.values) > _PIECES_AT_ONCE else 1
-        list(map_threads(add_up, np.split(order, cuts) if len(ids) else [], threads))
         progress(len(ids))
         return vectors

@@ -1,13 +1,12 @@
 """Splitting texts into the pieces that an encoder reads. Each different word is split once."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
 
 import numpy as np
 
+from samesay.characters import code_points, lengths_of, run_hashes, spelt
 from samesay.encoders.library_tokenizer import LibraryTokenizer
 from samesay.encoders.spec import Vocabulary
 from samesay.encoders.unigram import Unigram
@@ -77,24 +76,33 @@ class Splitter:
         self.closing, self.unknown = list(tokenizer.closing), tokenizer.unknown
 
         # A tokenizer whose pieces may reach across a space gets each text whole.
-        self._cut = "\n "
-        if self.split([_PROBE], "").ids.values.tolist() != tokenizer.ids(_PROBE):
-            self._cut = " "
+        self._by_word = True
+        self._by_word = self.split([_PROBE], "").ids.values.tolist() == tokenizer.ids(_PROBE)
 
     def split(self, texts: Sequence[str], prompt: str | None = None) -> Split:
         """The texts are normalised. `prompt` defaults to the encoder's own."""
         prompt = self._prompt if prompt is None else prompt
         indent = int(prompt.endswith(" "))
-        texts_as_runs = [text.replace(" ", self._cut) for text in texts]
-        counts = [text.count("\n") + 1 if text else 0 for text in texts_as_runs]
-        runs = ("\n" + " " * indent).join(["", *filter(None, texts_as_runs)]).split("\n")[1:]
-        place_of: dict[str, int] = defaultdict(count().__next__)
-        places = np.fromiter(map(place_of.__getitem__, runs), np.int64, len(runs))
-        words = list(place_of)
+        words, as_words = _distinct_words(texts, " " * indent, self._by_word)
         opening = self._start + (self._tokenizer.ids(prompt.removesuffix(" ")) if prompt else [])
-        split = Split(
-            words, Ragged.from_lengths(places, counts), *self._tokenizer.cut(words), opening, indent
-        )
+        split = Split(words, as_words, *self._tokenizer.cut(words), opening, indent)
         if (most := split.rows.lengths.max(initial=0)) > MAX_PIECES:
             raise InputError(f"A text splits into {most:,} pieces; the limit is {MAX_PIECES:,}.")
         return split
+
+
+def _distinct_words(texts: Sequence[str], indent: str, by_word: bool) -> tuple[list[str], Ragged]:
+    """`Split.words` and `Split.texts`. Only the different words become strings."""
+    if not any(texts):
+        return [], Ragged.from_lengths(np.empty(0, np.int64), [0] * len(texts))
+    # A text's first word has a line break where the others have their space.
+    points = code_points("\n".join(["", *filter(None, texts)]))
+    starts = np.flatnonzero((points == ord("\n")) | (points == ord(" ")) & by_word)
+    hashes, places = np.unique(run_hashes(points, starts), return_inverse=True)
+    examples = np.empty(len(hashes), np.int64)
+    examples[places] = np.arange(len(places))
+    letters = spelt(Ragged(points, np.append(starts, len(points))).take(examples).values)
+    letters = letters.replace(" ", "\r ") if by_word else letters
+    lengths = lengths_of(texts)
+    offsets = starts.searchsorted(np.append(0, (lengths + (lengths > 0)).cumsum()))
+    return letters.replace("\n", "\r" + indent).split("\r")[1:], Ragged(places, offsets)

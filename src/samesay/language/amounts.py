@@ -1,10 +1,11 @@
 """Amounts, dates and times, by what they mean: 2 kg equals 2000 g, and 오후 6시 equals 18:00."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from samesay.characters import lines_with
 from samesay.language.numbers import KOREAN_NUMERAL, NUMBER_WORDS, Number, find_numbers
 from samesay.language.patterns import any_of
 from samesay.language.units import (
@@ -18,6 +19,9 @@ from samesay.language.units import (
     UNITS,
     Unit,
 )
+
+Edit = tuple[int, int, str]
+"""A start, an end, and what to put between them."""
 
 
 @dataclass(slots=True)
@@ -114,17 +118,20 @@ _KOREAN_HINT = re.compile(
 )
 # What makes an amount worth respelling: a unit, a multiplier or a time of day. Each pattern begins with a
 # plain set of characters, which lets a search skip the others.
-_SYMBOLS = re.compile(
-    r"[$€£₩¥\d](?:(?<!\d)|,\d{3}|:\d\d| ?[%°]|(?!st|nd|rd|th|s\b)[a-z]| [ap]\.?m\b| [a-z]{1,2}\b(?![a-z ]))"
+_AFTER_NUMBER = any_of(
+    [*filter(str.isascii, UNITS), *NUMBER_WORDS, *"k am pm a.m p.m o'clock".split(), "and a half"]
 )
-_ENGLISH_MEASURES = frozenset(
-    word + mark
-    for word in [*UNITS, *"noon midnight fortnight hundred thousand million billion half-hour".split()]
-    for mark in ("", *",.?!")
+_SYMBOLS = re.compile(rf"[$€£₩¥0-9](?:(?<!\d)|,\d{{3}}|:\d\d| ?[%°]|[ -]?{_AFTER_NUMBER}(?![a-z]))")
+_ENGLISH_MEASURE = re.compile(
+    rf" {any_of([*NUMBER_WORDS, 'a', 'an', 'half', 'noon', 'midnight', 'fortnight'])}"
+    rf"(?:[ -]{_AFTER_NUMBER}|(?<=noon|ight))(?![a-z])"
 )
 _KOREAN_UNITS = _either(word for word in UNITS if not word.isascii())
 _KOREAN_MEASURE = re.compile(
-    rf"[\d십백천만억한두세네섯곱덟홉열반일틀흘새름루](?: ?(?:[십백천만억시]|{_KOREAN_UNITS})"
+    r"[0-9십백천만억한두세네섯곱덟홉열반일틀흘새름루]"
+    # These end many words, and as numerals follow only another numeral.
+    r"(?<![^\W열물른흔쉰순든][한두세네])(?<![^\W\d일이삼사오육칠팔구십백천][만])"
+    rf"(?: ?(?:[십백천만억시]|{_KOREAN_UNITS})"
     "|(?<=이틀|[사나열]흘|[닷엿]새|보름|하루))"
 )
 # Ordinals and rates, which a bare number would not say.
@@ -167,17 +174,17 @@ def find_amounts(text: str) -> tuple[Amount, ...]:
     return tuple(amounts)
 
 
-def respell_amounts(text: str) -> list[tuple[int, int, str]]:
-    """The start, end and usual spelling of each amount in a lower-case text that is spelt another way.
+def respell_amounts(texts: Sequence[str]) -> dict[int, list[Edit]]:
+    """By the position of each lower-case text that has any: the amounts that are not spelt as usual.
 
     Equal amounts get one spelling in each language: digits, and the largest unit that leaves a whole number.
     """
-    measured = (
-        not _ENGLISH_MEASURES.isdisjoint(text.split()) if text.isascii() else _KOREAN_MEASURE.search(text)
-    )
-    if not (measured or _SYMBOLS.search(text)):
-        return []
-    korean, edits = bool(re.search("[가-힣]", text)), []
+    hints = [_SYMBOLS, _ENGLISH_MEASURE] + [_KOREAN_MEASURE] * (not all(map(str.isascii, texts)))
+    return {at: edits for at in lines_with(hints, texts) if (edits := _respelt(texts[at]))}
+
+
+def _respelt(text: str) -> list[Edit]:
+    korean, edits = not text.isascii() and bool(re.search("[가-힣]", text)), []
     for amount in find_amounts(text):
         written = text[amount.start : amount.end]
         if amount.unit == "clock" and amount.bound:

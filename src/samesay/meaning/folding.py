@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 
 from samesay.characters import code_points, spelt
-from samesay.language.amounts import respell_amounts
+from samesay.language.amounts import Edit, respell_amounts
 from samesay.language.spacing import respace
 
 Span = tuple[int, int]
@@ -29,7 +29,6 @@ _MARK = re.compile(
     )""",
     re.VERBOSE,
 )
-_SPACE_BEFORE_STOP = re.compile(r" (?=[!?,]|\.(?!\d))")
 _SAID_ONCE = np.isin(np.arange(128), code_points("!?.,; "))
 # All but Hangul, and the ASCII that only has its case to lose.
 _UNUSUAL = re.compile(r"[^\n -!#-Z_a-z~가-힣ㄱ-ㅣ]")
@@ -56,12 +55,10 @@ _CHARACTERS = _Characters()
 def fold(texts: Sequence[str]) -> list[str]:
     """Each normalised text in its folded form. One that is all decoration stays as it is."""
     points = code_points(_undecorated("\n".join(texts)))
-    lines = _SPACE_BEFORE_STOP.sub("", spelt(np.delete(points, _repeats(points)))).split("\n")
+    lines = spelt(points[_kept(points)]).split("\n")
     folded = respace([_unbulleted(line).rstrip(" .!") for line in lines]) if texts else []
     respelt = {
-        position: _edited(text, edits)
-        for position, text in enumerate(folded)
-        if (edits := respell_amounts(text))
+        position: _edited(folded[position], edits) for position, edits in respell_amounts(folded).items()
     }
     for position, text in zip(respelt, respace(list(respelt.values())), strict=True):
         folded[position] = text
@@ -72,8 +69,7 @@ def traced(text: str) -> tuple[str, list[Span]]:
     """The folded text, and for each of its characters the start and end of its source in `text`."""
     origins = [(at, at + 1) for at, character in enumerate(text) for _ in _CHARACTERS[ord(character)]]
     points = code_points(_undecorated(text))
-    kept = np.delete(np.arange(len(points)), _repeats(points))
-    kept = np.delete(kept, [found.start() for found in _SPACE_BEFORE_STOP.finditer(spelt(points[kept]))])
+    kept = np.flatnonzero(_kept(points))
     plain = _unbulleted(spelt(points[kept]))
     kept, plain = kept[len(kept) - len(plain) :], plain.rstrip(" .!")
     origins = [origins[at] for at in kept[: len(plain)].tolist()]
@@ -81,7 +77,7 @@ def traced(text: str) -> tuple[str, list[Span]]:
         return text, [(at, at + 1) for at in range(len(text))]
 
     plain, origins = _respaced(plain, origins)
-    edits = respell_amounts(plain)
+    edits = respell_amounts([plain]).get(0, [])
     for start, end, spelling in reversed(edits):
         origins[start:end] = [(origins[start][0], origins[end - 1][1])] * len(spelling)
     return _respaced(_edited(plain, edits), origins) if edits else (plain, origins)
@@ -92,6 +88,19 @@ def _undecorated(text: str) -> str:
     # `str.translate` gives the same, but is slow past ASCII.
     text = _UNUSUAL.sub(lambda found: _CHARACTERS[ord(found[0])], text.encode().lower().decode())
     return _MARK.sub(lambda found: " " * len(found[0]), _BRACKETED.sub(r" \1 ", text))
+
+
+def _kept(points: np.ndarray) -> np.ndarray:
+    """A mask of all but the repeats, and the spaces before a stop. The stop in ".5" is none."""
+    kept = np.ones(len(points), bool)
+    kept[_repeats(points)] = False
+    left = np.append(points[kept], np.zeros(2, np.uint32))
+    following, beyond = left[1:-1], left[2:]
+    stop = (following == ord(".")) & (beyond - ord("0") >= 10)
+    for mark in "!?,":
+        stop |= following == ord(mark)
+    kept[kept] = ~(stop & (left[:-2] == ord(" ")))
+    return kept
 
 
 def _repeats(points: np.ndarray) -> np.ndarray:
@@ -110,7 +119,7 @@ def _unbulleted(line: str) -> str:
     return line.removeprefix(" ").removeprefix("- ")
 
 
-def _edited(text: str, edits: Sequence[tuple[int, int, str]]) -> str:
+def _edited(text: str, edits: Sequence[Edit]) -> str:
     parts, done = [], 0
     for start, end, spelling in edits:
         parts += [text[done:start], spelling]

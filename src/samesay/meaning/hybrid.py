@@ -1,24 +1,22 @@
 """The hybrid measure: a sentence score blended with word-to-word alignment."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
 
 import numpy as np
 
 from samesay.encoders.pooling import unit
+from samesay.encoders.protocol import CHARACTERS_AT_ONCE
 from samesay.meaning.features import directed_features, pair_features
 from samesay.meaning.folding import traced
 from samesay.meaning.head import Head
 from samesay.meaning.links import link_words
 from samesay.meaning.reading import Reader, joined
 from samesay.measure import Evidence, Measure, Progress, Role, Thresholds, check_aligned, ignore_progress
-from samesay.parallel import runs_within
+from samesay.parallel import Result, map_threads, runs_within
 from samesay.prepared import Prepared
 from samesay.text import check_text, check_texts, distinct_texts, normalise, source_spans
-
-# Enough texts of each length to fill the batches, and few enough that their token vectors stay small.
-_CHARACTERS_AT_ONCE = 250_000
 
 
 class Hybrid(Measure):
@@ -45,12 +43,17 @@ class Hybrid(Measure):
             return self.encode([check_text(texts)], progress, role=role)[0]
         distinct, positions = distinct_texts(texts)
         report = progress or ignore_progress
-        prompt = self._prompts.get(role) if role else None
-        vectors = np.concatenate(
-            [self.reader.sentences(chunk, prompt, report) for chunk in _chunks(distinct)]
-        )
-        report(len(positions) - len(distinct))
-        return vectors if len(distinct) == len(positions) else vectors[positions]
+        # Each vector goes straight to its row, since fresh memory costs more than reading a table.
+        _, firsts = np.unique(positions, return_index=True)
+        vectors, done = np.empty((len(positions), self.reader.width), np.float32), 0
+        chunks = _chunks(distinct, self.reader.encoder.characters_at_once)
+        for part in self._read(self.reader.sentences, chunks, role, report):
+            vectors[firsts[done : done + len(part)]] = part
+            done += len(part)
+        repeats = np.delete(np.arange(len(positions)), firsts)
+        vectors[repeats] = vectors[firsts[np.array(positions, np.int64)[repeats]]]
+        report(len(repeats))
+        return vectors
 
     def count_tokens(self, texts: Iterable[str], progress: Progress | None = None) -> list[int]:
         """How many sub-word pieces the encoder reads in each text."""
@@ -89,10 +92,23 @@ class Hybrid(Measure):
         return self._prepare_as(texts, None, progress)
 
     def _prepare_as(self, texts: Sequence[str], role: Role | None, progress: Progress) -> Prepared:
+        return Prepared.concatenate(list(self._read(self.reader.prepare, _chunks(texts), role, progress)))
+
+    def _read(
+        self,
+        read: Callable[[Sequence[str], str | None, Progress], Result],
+        chunks: Sequence[Sequence[str]],
+        role: Role | None,
+        progress: Progress,
+    ) -> Iterator[Result]:
+        """`progress` is only ever called from the caller's thread."""
         prompt = self._prompts.get(role) if role else None
-        return Prepared.concatenate(
-            [self.reader.prepare(chunk, prompt, progress) for chunk in _chunks(texts)]
-        )
+        streams = self.reader.encoder.calls_at_once
+        within, after = (progress, ignore_progress) if streams == 1 else (ignore_progress, progress)
+        results = map_threads(lambda chunk: read(chunk, prompt, within), chunks, streams)
+        for chunk, result in zip(chunks, results, strict=True):
+            after(len(chunk))
+            yield result
 
     def _relevance(
         self, queries: Prepared, passages: Prepared, rows: np.ndarray, columns: np.ndarray
@@ -131,6 +147,6 @@ class Hybrid(Measure):
         return found
 
 
-def _chunks(texts: Sequence[str]) -> list[Sequence[str]]:
+def _chunks(texts: Sequence[str], characters: int = CHARACTERS_AT_ONCE) -> list[Sequence[str]]:
     """At least one chunk, so that no texts still give arrays of the right width."""
-    return [texts[run] for run in runs_within(map(len, texts), _CHARACTERS_AT_ONCE)] or [texts]
+    return [texts[run] for run in runs_within(map(len, texts), characters)] or [texts]

@@ -19,8 +19,11 @@ from samesay.measure import Progress, ignore_progress
 from samesay.parallel import checkpoint
 from samesay.prepared import Prepared, Ragged
 
-VERSION = 3
+VERSION = 4
 """Part of a model's identity. Raise it when what is kept changes, so that indexes are prepared again."""
+
+# Few enough to stay in the cache.
+_ROWS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,10 @@ class Reader:
         return repr(
             (VERSION, language.VERSION, self.encoder.identity, self.folds, companion, self.prose_probe)
         )
+
+    @property
+    def width(self) -> int:
+        return self.encoder.width + (self.companion.width if self.companion else 0)
 
     def as_read(self, texts: Sequence[str]) -> Sequence[str]:
         return fold(texts) if self.folds else texts
@@ -118,9 +125,12 @@ def _as_bytes(vectors: np.ndarray) -> np.ndarray:
     """Only directions matter, so each vector gets the full range of a byte and its scale is dropped."""
     if vectors.dtype == np.int8:
         return vectors
-    scratch = np.abs(vectors)
-    np.multiply(vectors, 127 / np.maximum(scratch.max(axis=1, keepdims=True, initial=0), 1e-12), out=scratch)
-    return np.rint(scratch, out=scratch).astype(np.int8)
+    levels = np.empty(vectors.shape, np.int8)
+    for start in range(0, len(vectors), _ROWS_AT_ONCE):
+        rows = vectors[start : start + _ROWS_AT_ONCE]
+        scales = 127 / np.maximum(np.abs(rows).max(axis=1, keepdims=True, initial=0), 1e-12)
+        levels[start : start + _ROWS_AT_ONCE] = np.rint(rows * scales)
+    return levels
 
 
 def _tell_unknowns_apart(

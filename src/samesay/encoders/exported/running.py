@@ -41,7 +41,7 @@ class Export(Network):
         probe = np.linspace(0, spec.vocabulary // 2, _PROBE_WINDOWS * length, dtype=np.int64)
         probe = probe.reshape(-1, length)
         alone = self._one_by_one(probe, 0)
-        self._sentence_width = alone[0].shape[1]
+        self.width = alone[0].shape[1]
         self._runs_together = self._agrees(probe, alone, _TOLERANCES[device])
 
     def __reduce__(self) -> tuple[Any, ...]:
