@@ -6,31 +6,30 @@ head's few hundred numbers are fitted on dev, and on sets that the encoder never
 
 import random
 from dataclasses import replace
-from itertools import combinations, groupby, islice, product
+from itertools import combinations, compress, groupby, islice, product
 
 import corpora
 import jobs
 import numpy as np
+import silver
 from contrasts import contrasts
 from corpora import is_korean
 from mistyping import with_typo
 from written import entries, rated_pairs
 
-from samesay.meaning.features import directed_features
+from samesay.meaning.features import COLUMN, directed_features
 from samesay.meaning.head import Head, in_every_register
 from samesay.training.examples import Pair
 from samesay.training.heads import Examples, improve_head, recalibrate
 
-L2, STEPS, CEILING = 0.05, 12, 0.79
+L2, STEPS, CEILING = 0.02, 12, 0.79
 # Many written rewordings only imply their need, so they rate under a true paraphrase.
 SAME, SIBLING, TWIN, UNRELATED = 0.75, 0.35, 0.45, 0.02
 # PAWS has yes/no labels. Its non-paraphrases still share nearly all their content, so they rate well above 0.
 PAWS_YES, PAWS_NO, PAWS_PAIRS, PAWS_DRAWS = 0.95, 0.5, 1000, 4000
 RATINGS = {"written": 0.05, "PAWS": 0.05, "twin": 0.15, "contrast": 0.5, "rewording": 1.2, "sibling": 0.3}
+RATINGS |= {"judged": 0.2, "paraphrase": 1.2}
 """The weight of each kind of pair, where one that people rated has 1."""
-
-PREFERENCES = {"en": 0.007, "ko": 0.018}
-"""The weight of a paraphrase in PAWS outscoring a non-paraphrase."""
 
 RIGHT_ANSWER, ANY_PASSAGE = 0.7, 0.1
 
@@ -55,17 +54,33 @@ def reworded_pairs():
     return pairs
 
 
+def _judged_pairs(model, work):
+    """Without those that only move their words: the judge cannot tell who did what."""
+    english = [pair for group in silver.judged(work, "clusters-dev") for pair in group][::2]
+    both = [english, silver.in_korean(english)]
+    features = np.array([Examples.of(model, pairs).features for pairs in both])
+    moved = (features[..., COLUMN["reordered"]] * (features[..., COLUMN["lexical"]] > 0.7)).any(0)
+    return [replace(pair, weight=RATINGS["judged"]) for pairs in both for pair in compress(pairs, ~moved)]
+
+
+def _korean_paraphrases():
+    """Korean may say the same in many orders, of which dev has too few to hold the penalty back."""
+    pairs = corpora.klue("train")[::3] + corpora.korsts("train")[::2]
+    return [replace(pair, weight=RATINGS["paraphrase"]) for pair in pairs if pair.rating >= SAME]
+
+
 def _rated_pairs():
     pairs = corpora.korsts("dev") + corpora.stsb("dev") + corpora.across("dev")[::5] + corpora.klue("dev")
+    pairs += _korean_paraphrases()
     for kind, groups in ("written", rated_pairs("dev")), ("contrast", contrasts("dev", 400, 99, fresh=True)):
         pairs += [replace(pair, weight=RATINGS[kind]) for group in groups for pair in group]
     return pairs + [Pair(text, twin, TWIN, RATINGS["twin"]) for text, _, twin in jobs.twins("dev")]
 
 
-def _preferences():
+def _preferences(weights):
     """A pair, one that should score lower, and how much that matters."""
     chance = random.Random(0)
-    for language, weight in PREFERENCES.items():
+    for language, weight in weights.items():
         pairs = corpora.paws(language, "train")[:PAWS_PAIRS]
         yes, no = (
             [Pair(*pair.texts, rating, RATINGS["PAWS"]) for pair in pairs if pair.rating == label]
@@ -74,9 +89,9 @@ def _preferences():
         yield from ((chance.choice(yes), chance.choice(no), weight) for _ in range(PAWS_DRAWS))
 
 
-def head_examples(model):
-    better, worse, weights = zip(*_preferences(), strict=True)
-    pairs = list(dict.fromkeys([*_rated_pairs(), *better, *worse]))
+def head_examples(model, preferences, work):
+    better, worse, weights = zip(*_preferences(preferences), strict=True)
+    pairs = list(dict.fromkeys([*_rated_pairs(), *_judged_pairs(model, work), *better, *worse]))
     places = {pair: place for place, pair in enumerate(pairs)}
     preferred = np.array([[places[pair] for pair in side] for side in (better, worse)]).T
     return replace(Examples.of(model, pairs), preferred=preferred, preference_weights=np.array(weights))
@@ -120,12 +135,12 @@ def fitted_head(examples, blend):
     return head
 
 
-def finished_head(model, blend, calibration_l2):
+def finished_head(model, blend, calibration_l2, preferences, work):
     """Written rewordings join only for the calibration, which keeps the order of pairs.
 
     They share fewer words than real ones do, and the penalties would learn to punish shared words.
     """
-    rated, reworded = head_examples(model), Examples.of(model, reworded_pairs())
+    rated, reworded = head_examples(model, preferences, work), Examples.of(model, reworded_pairs())
     both = (
         np.concatenate([vars(rated)[name], vars(reworded)[name]])
         for name in ("features", "ratings", "weights")

@@ -29,6 +29,12 @@ BLENDS = {
 }
 # The less, the further the registers' calibrations part, which costs most where the probe is least sure.
 CALIBRATION_L2 = {"instant": 40, "fast": 40, "accurate": 1.5}
+# The weight of a paraphrase in PAWS outscoring a non-paraphrase. In Korean it costs some true reorderings.
+PREFERENCES = {
+    "instant": {"en": 0.007, "ko": 0.02},
+    "fast": {"en": 0.007, "ko": 0.025},
+    "accurate": {"en": 0.007, "ko": 0.05},
+}
 COMPANION, COMPANION_SHARES = "instant", {"fast": 0.35, "accurate": 0.35}
 
 
@@ -69,7 +75,8 @@ def main():
     model = replace(model, prose_probe=prose_probe(start_model(name, model)))
     if share := COMPANION_SHARES.get(name):
         model = replace(model, companion=MeaningModel.open(arguments.into / COMPANION), companion_share=share)
-    model = replace(model, head=finished_head(start_model(name, model), BLENDS[name], CALIBRATION_L2[name]))
+    settings = BLENDS[name], CALIBRATION_L2[name], PREFERENCES[name], arguments.trained.parent
+    model = replace(model, head=finished_head(start_model(name, model), *settings))
     model.save(arguments.into / name, COMPANION if share and arguments.into == SHIPPED else None)
     (arguments.into / name / ".lock").unlink()
 

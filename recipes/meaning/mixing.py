@@ -4,7 +4,6 @@ import random
 from itertools import cycle
 
 import numpy as np
-import sources
 
 from samesay.encoders.pooling import unit
 from samesay.meaning.folding import fold
@@ -15,13 +14,13 @@ from samesay.training.examples import Batch, texts_of
 _NEIGHBOURS = 8
 
 
-def mixed_batches(shares, steps, size, taught, seed):
-    """`shares` names functions of `sources`, or `teacher` for the texts of `taught` with their vectors."""
+def mixed_batches(shares, sources, steps, size, taught, seed):
+    """`shares` names `sources`, or `teacher` for the texts of `taught` with their vectors."""
     chance = random.Random(seed)
     streams = {
         name: _taught_batches(taught, size, seed)
         if name == "teacher"
-        else _batches(getattr(sources, name), size, chance)
+        else _batches(sources[name], size, chance)
         for name in shares
     }
     # Evenly spread, so that no stretch of training lacks a source.
@@ -40,7 +39,7 @@ def _batches(source, size, chance):
         for group in source(chance):
             examples += group
             texts += len(texts_of(group))
-            if texts >= size or len(group) > 12:
+            if texts >= size or len(Batch(group).intents) > 12:
                 yield Batch(examples)
                 examples, texts = [], 0
 

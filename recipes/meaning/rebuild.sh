@@ -22,11 +22,6 @@ python teachers.py accurate-3-averaged broad "$work"
 python teachers.py granite broad "$work"
 once accurate-4 train.py accurate-4 "$work"
 once accurate-5 train.py accurate-5 "$work"
-once accurate-5-averaged averaging.py "$work/accurate-5" "$work/accurate-3-averaged" 0.45
-
-once instant-start starting.py instant "$work"
-once instant-1 train.py instant-1 "$work"
-once instant-2 train.py instant-2 "$work"
 
 once fast-start starting.py fast "$work"
 once fast-1 train.py fast-1 "$work"
@@ -34,6 +29,13 @@ once fast-2 train.py fast-2 "$work"
 once fast-2-averaged averaging.py "$work/fast-2" "$work/fast-start" 0.65
 for stage in fast-{3..6}; do once "$stage" train.py "$stage" "$work"; done
 
-python finish.py instant "$work/instant-2"
-python finish.py fast "$work/fast-6"
+for kind in translated english clusters clusters-dev; do python silver.py "$kind" "$work"; done
+python teachers.py rated prose "$work"
+python teachers.py accurate-3-averaged clusters "$work"
+python teachers.py granite clusters "$work"
+once instant-start starting.py instant "$work"
+for stage in accurate-{6,7} fast-{7,8} instant-{1..3}; do once "$stage" train.py "$stage" "$work"; done
+
+python finish.py instant "$work/instant-3"
+python finish.py fast "$work/fast-8"
 python finish.py accurate "$work/accurate-5-averaged"

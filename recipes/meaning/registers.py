@@ -3,7 +3,7 @@
 import corpora
 from corpora import column, some
 from sklearn.linear_model import LogisticRegression
-from written import entries, rated_pairs
+from written import clusters, entries, rated_pairs
 
 # Steep, so that few texts fall between the registers. It leans to prose, which a pair needs on both sides.
 _SHARPNESS, _LEANING = 2.25, 1.3
@@ -11,15 +11,16 @@ _TITLES = ("product titles", "company names", "addresses", "subject lines")
 
 
 def _prose():
-    """Captions, news, encyclopedias and advice."""
+    """Captions, news, encyclopedias, reviews, opinions and advice."""
     rated = corpora.korsts("train") + corpora.stsb("train")
     encyclopedic = corpora.paws("en", "train") + corpora.paws("ko", "train") * 4
     stated = (pair for pairs in rated_pairs("train") if pairs[1].left.endswith(".") for pair in pairs)
     return [
-        *some([pair.left for pair in rated], 1200, 140),
+        *some([pair.left for pair in rated], 800, 140),
         *some([pair.left for pair in encyclopedic], 250, 140),
-        *some([pair.left for pair in stated], 900, 90),
+        *some([pair.left for pair in stated], 400, 90),
         *some(column("klue-nli/triplets.tsv.gz", "entailed"), 200),
+        *some([text for cluster in clusters("train") for texts in cluster for text in texts], 2400, 90),
     ]
 
 

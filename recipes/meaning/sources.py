@@ -32,7 +32,7 @@ def _apart(examples, chance):
     return [(example,) for example in shuffled(examples, chance)]
 
 
-def _across(translated):
+def across(translated):
     """The same pair in Korean and in English gives four rated pairs."""
     return [
         (
@@ -47,11 +47,11 @@ def _across(translated):
 
 
 def written_ratings(chance):
-    return shuffled(_across(rated_pairs("train")), chance)
+    return shuffled(across(rated_pairs("train")), chance)
 
 
 def rated(chance):
-    groups = _across(zip(corpora.korsts("train"), corpora.stsb("train"), strict=True))
+    groups = across(zip(corpora.korsts("train"), corpora.stsb("train"), strict=True))
     groups += [(pair,) for pair in chance.sample(corpora.klue("train"), 4500)]
     return shuffled(groups + contrasts("train", 500, seed=chance.random()), chance)
 

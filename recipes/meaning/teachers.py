@@ -4,12 +4,13 @@ import argparse
 import json
 import random
 import re
+from itertools import chain
 from pathlib import Path
 
 import corpora
 import numpy as np
 from starting import GRANITE
-from written import entries, rated_pairs, training_texts
+from written import clusters, entries, rated_pairs, training_texts
 
 import samesay
 from samesay.encoders.pooling import unit
@@ -46,7 +47,7 @@ def broad_texts():
         *corpora.some(corpora.column("klue-nli/triplets.tsv.gz", *corpora.TRIPLET), 18_000, 40),
         *corpora.some(corpora.column("nli/ko-xnli-dev.tsv", "premise", "hypothesis"), 5_000, 60),
         *corpora.some(corpora.column("snli/triplets.tsv.gz", *corpora.TRIPLET), 12_000, 70),
-        *corpora.some(_plain_posts(), 30_000, 70),
+        *corpora.some(plain_posts(), 30_000, 70),
         *corpora.some(corpora.column("wordnet-en/synsets.tsv.gz", "definition"), 8_000, 50),
         *corpora.some(corpora.column("squad/train.tsv.gz", "question")[:10_000], 3_000, 70),
         *corpora.some([text for text in training_texts() if not corpora.is_korean(text)], 30_000, 70),
@@ -58,7 +59,16 @@ def broad_texts():
     ]
 
 
-def _plain_posts():
+def cluster_texts():
+    return [english for cluster in clusters("train") for _, english in cluster]
+
+
+def prose_texts():
+    rated = corpora.korsts("train") + corpora.stsb("train") + corpora.klue("train")[::6]
+    return cluster_texts() + [text for pair in rated for text in pair.texts]
+
+
+def plain_posts():
     posts = (text.removeprefix("@user ") for text in corpora.column("sentiment140/train.tsv.gz", "text"))
     return [text for text in posts if re.fullmatch(r"[A-Za-z ,.'?!]{20,}", text)]
 
@@ -98,7 +108,7 @@ def ensemble_vectors(work, shares):
 def taught_vectors(work, shares):
     """Teachers are better in English, so a Korean text gets its translation's vector, joined to any own."""
     known = ensemble_vectors(work, shares)
-    for korean, english in translated():
+    for korean, english in chain(translated(), *clusters("train")):
         if english in known:
             both = known[english].astype(np.float32) + known.get(korean, 0)
             known[korean] = unit(both).astype(np.float16)
@@ -106,7 +116,13 @@ def taught_vectors(work, shares):
 
 
 def main():
-    corpus = {"general": corpora.general_texts, "everyday": everyday_texts, "broad": broad_texts}
+    corpus = {
+        "general": corpora.general_texts,
+        "everyday": everyday_texts,
+        "broad": broad_texts,
+        "clusters": cluster_texts,
+        "prose": prose_texts,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("teacher", help="granite, or the name of a model's folder in `work`")
     parser.add_argument("texts", choices=corpus)

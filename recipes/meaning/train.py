@@ -3,11 +3,12 @@
 import argparse
 import time
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import silver
+import sources
 import torch
 from checking import print_figures
 from mixing import mixed_batches
@@ -42,7 +43,8 @@ def main():
     name, stage, work = arguments.stage, STAGES[arguments.stage], arguments.work
 
     taught = taught_vectors(work, stage.teachers) if stage.teachers else None
-    batches = mixed_batches(shares(name), stage.steps, stage.batch, taught, stage.schedule.seed)
+    every_source = vars(sources) | silver.sources(work)
+    batches = mixed_batches(shares(name), every_source, stage.steps, stage.batch, taught, stage.schedule.seed)
     start = find_model(str(work / stage.start))
     sample = [text for batch in batches[:: len(batches) // 8] for text in batch.texts]
     learner = learner_for(replace(start, folds=True), sample, rank=stage.rank)
@@ -53,9 +55,9 @@ def main():
             print(f"step {status.step} of {status.steps}, {time.process_time():.0f} s of CPU", flush=True)
 
     checkpoint = work / f"{name}.checkpoint"
-    # Dev is too noisy to stop by, so each check beats the one before, and the last weights are kept.
+    # Dev is too noisy to stop by, so the last weights are kept.
     plan = repr((stage, shares(name)))
-    fit_batches(learner, batches, count().__next__, 1, stage.schedule, checkpoint, plan, report)
+    fit_batches(learner, batches, stage.schedule, checkpoint, plan, report)
     with TemporaryDirectory() as scratch:
         spec, adapter = learner.export(Path(scratch))
         MeaningModel(spec, adapter, start.head, folds=True).save(work / name)

@@ -3,6 +3,7 @@
 import lzma
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 
 from corpora import split_of
@@ -32,7 +33,7 @@ class Entry:
 
 @cache
 def entries(kind, split):
-    """`intents`, `statements`, `glossary` or `rated`. Whole fields go to dev and test."""
+    """`intents`, `statements`, `glossary`, `rated` or `clusters`. Whole fields go to dev and test."""
     found, field, family = [], "", 0
     for line in lzma.decompress((FOLDER / f"{kind}.txt.xz").read_bytes()).decode().splitlines():
         if line.startswith("# field:"):
@@ -51,6 +52,12 @@ def rated_pairs(split):
     return [(Pair(*row[3:], float(row[0]) / 5), Pair(*row[1:3], float(row[0]) / 5)) for row in rows]
 
 
+def clusters(split):
+    """Sentences about one thing, each in Korean and in English."""
+    families = groupby(entries("clusters", split), lambda entry: entry.family)
+    return [[entry.wordings[::-1] for entry in family] for _, family in families]
+
+
 def training_texts():
     every = (entry for kind in ("intents", "statements", "glossary") for entry in entries(kind, "train"))
     return [text for entry in every for text in entry.wordings + entry.others]
@@ -61,6 +68,8 @@ def _split(kind, field):
         return split_of(field, dev=0.06, test=0.08)
     if kind == "rated":
         return split_of(field, dev=0.12, test=0)
+    if kind == "clusters":
+        return split_of(field, dev=0.08, test=0)
     held = (split for split, fields in _HELD_OUT.items() if kind == "intents" and field in fields.split())
     return next(held, "train")
 

@@ -79,6 +79,10 @@ class Status:
     dev: list[float] = field(default_factory=list)
     """The figure on dev at each check, starting with the untrained network."""
 
+    @property
+    def checks_since_best(self) -> int:
+        return len(self.dev) - 1 - int(np.argmax(self.dev)) if self.dev else 0
+
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -128,34 +132,34 @@ def fit(
 
     lessons = [Batch(examples) for examples in batches]
     checks = len(epochs) * schedule.checks_per_epoch
-    return fit_batches(learner, lessons, check, checks, schedule, checkpoint, plan, report)
+    return fit_batches(learner, lessons, schedule, checkpoint, plan, report, check, checks)
 
 
 def fit_batches(
     learner: Learner,
     batches: Sequence[Batch],
-    check: Callable[[], float],
-    checks: int,
     schedule: Schedule,
     checkpoint: Path | None,
     plan: str,
     report: Callable[[Status], None],
+    check: Callable[[], float] | None = None,
+    checks: int = 1,
 ) -> Status:
-    """Take a step on each batch, and keep the weights with the highest of `checks` calls of `check`.
+    """Take a step on each batch. Keep the last weights, or those with the best of `checks` calls of `check`.
 
     A checkpoint is resumed only if it was written under the same `plan`.
     """
     between_checks = max(1, len(batches) // checks)
     run = _Run(learner, schedule, len(batches), checkpoint, plan)
     status = run.status
-    if not run.resume():
+    if not run.resume() and check:
         run.record(check())
     report(status)
 
     next_save = monotonic() + _SECONDS_BETWEEN_CHECKPOINTS
-    while status.step < status.steps and len(status.dev) - 1 - np.argmax(status.dev) < schedule.patience:
+    while status.step < status.steps and status.checks_since_best < schedule.patience:
         run.step(batches[status.step])
-        if (status.steps - status.step) % between_checks == 0 and 2 * status.step > between_checks:
+        if check and (status.steps - status.step) % between_checks == 0 and 2 * status.step > between_checks:
             run.record(check())
         if (began := monotonic()) > next_save:
             run.save()
@@ -260,7 +264,7 @@ class _Run:
                 part, _, name = key.partition("/")
                 parts.setdefault(part, {})[name] = file.get_tensor(key).clone()
         self.learner.load_state_dict(parts.pop("now"), strict=False)
-        self.best = parts.pop("best")
+        self.best = parts.pop("best", {})
         for number, optimiser in enumerate(self.optimisers):
             moments = {int(part[2:]): state for part, state in parts.items() if part[0] == str(number)}
             optimiser.load_state_dict(optimiser.state_dict() | {"state": moments})
