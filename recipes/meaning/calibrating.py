@@ -5,6 +5,7 @@ head's few hundred numbers are fitted on dev, and on sets that the encoder never
 """
 
 import random
+from collections import Counter
 from dataclasses import replace
 from itertools import combinations, compress, groupby, islice, product
 
@@ -18,11 +19,11 @@ from mistyping import with_typo
 from written import entries, rated_pairs
 
 from samesay.meaning.features import COLUMN, directed_features
-from samesay.meaning.head import Head, in_every_register
+from samesay.meaning.head import REGISTERS, Head
 from samesay.training.examples import Pair
 from samesay.training.heads import Examples, improve_head, recalibrate
 
-L2, STEPS, CEILING = 0.02, 12, 0.79
+L2, STEPS, CEILING = 0.03, 22, 0.79
 # Many written rewordings only imply their need, so they rate under a true paraphrase.
 SAME, SIBLING, TWIN, UNRELATED = 0.75, 0.35, 0.45, 0.02
 # PAWS has yes/no labels. Its non-paraphrases still share nearly all their content, so they rate well above 0.
@@ -31,6 +32,7 @@ RATINGS = {"written": 0.05, "PAWS": 0.05, "twin": 0.15, "contrast": 0.5, "reword
 RATINGS |= {"judged": 0.2, "paraphrase": 1.2}
 """The weight of each kind of pair, where one that people rated has 1."""
 
+_CONFLICTS = [COLUMN["numbers"], COLUMN["contradiction"]]
 RIGHT_ANSWER, ANY_PASSAGE = 0.7, 0.1
 
 
@@ -55,23 +57,27 @@ def reworded_pairs():
 
 
 def _judged_pairs(model, work):
-    """Without those that only move their words: the judge cannot tell who did what."""
+    """Without those that only move their words, or whose facts conflict: the judge plays both down."""
     english = [pair for group in silver.judged(work, "clusters-dev") for pair in group][::2]
     both = [english, silver.in_korean(english)]
     features = np.array([Examples.of(model, pairs).features for pairs in both])
-    moved = (features[..., COLUMN["reordered"]] * (features[..., COLUMN["lexical"]] > 0.7)).any(0)
-    return [replace(pair, weight=RATINGS["judged"]) for pairs in both for pair in compress(pairs, ~moved)]
+    moved = (features[..., COLUMN["reordered"]] > 0) & (features[..., COLUMN["lexical"]] > 0.7)
+    kept = ~(moved | features[..., _CONFLICTS].any(-1)).any(0)
+    return [replace(pair, weight=RATINGS["judged"]) for pairs in both for pair in compress(pairs, kept)]
 
 
-def _korean_paraphrases():
+def _reordered_paraphrases(model):
     """Korean may say the same in many orders, of which dev has too few to hold the penalty back."""
-    pairs = corpora.klue("train")[::3] + corpora.korsts("train")[::2]
-    return [replace(pair, weight=RATINGS["paraphrase"]) for pair in pairs if pair.rating >= SAME]
+    pairs = [
+        pair for pair in corpora.klue("train")[::3] + corpora.korsts("train")[::2] if pair.rating >= SAME
+    ]
+    features = Examples.of(model, pairs).features
+    kept = (features[:, COLUMN["reordered"]] > 0) & ~features[:, _CONFLICTS].any(1)
+    return [replace(pair, weight=RATINGS["paraphrase"]) for pair in compress(pairs, kept)]
 
 
 def _rated_pairs():
     pairs = corpora.korsts("dev") + corpora.stsb("dev") + corpora.across("dev")[::5] + corpora.klue("dev")
-    pairs += _korean_paraphrases()
     for kind, groups in ("written", rated_pairs("dev")), ("contrast", contrasts("dev", 400, 99, fresh=True)):
         pairs += [replace(pair, weight=RATINGS[kind]) for group in groups for pair in group]
     return pairs + [Pair(text, twin, TWIN, RATINGS["twin"]) for text, _, twin in jobs.twins("dev")]
@@ -91,20 +97,28 @@ def _preferences(weights):
 
 def head_examples(model, preferences, work):
     better, worse, weights = zip(*_preferences(preferences), strict=True)
-    pairs = list(dict.fromkeys([*_rated_pairs(), *_judged_pairs(model, work), *better, *worse]))
+    rated = _rated_pairs() + _judged_pairs(model, work) + _reordered_paraphrases(model)
+    pairs = list(dict.fromkeys([*rated, *better, *worse]))
     places = {pair: place for place, pair in enumerate(pairs)}
     preferred = np.array([[places[pair] for pair in side] for side in (better, worse)]).T
-    return replace(Examples.of(model, pairs), preferred=preferred, preference_weights=np.array(weights))
+    examples = Examples.of(model, pairs)
+    # PAWS is there for word order. Its few conflicts are mostly misread, and would teach that none matters.
+    kept = ~examples.features[:, _CONFLICTS].any(1)[preferred].any(1)
+    return replace(examples, preferred=preferred[kept], preference_weights=np.array(weights)[kept])
+
+
+def _keywords(passages):
+    """For each passage, the longest word that no other has: people also search by one word."""
+    counts = Counter(word for text in passages for word in text.split())
+    own = ([word for word in text.split() if counts[word] == 1] for text in passages)
+    return {text: sorted(words, key=len)[-1:] for text, words in zip(passages, own, strict=True)}
 
 
 def directed_weights(model):
     """The mix that best finds answers, scaled so that they and other passages land on the score's scale."""
     sets = []
-    for answers in (
-        jobs.written_intents("dev", True),
-        jobs.written_intents("dev", False),
-        corpora.squad("dev"),
-    ):
+    written = [jobs.written_intents("dev", korean) for korean in (True, False)]
+    for answers in (*written, corpora.squad("dev"), _keywords([*written[0], *written[1]])):
         asked = [(text, place) for place, texts in enumerate(answers.values()) for text in texts][::2]
         queries, passages = model.prepare([text for text, _ in asked]), model.prepare(list(answers))
         rows, columns = np.indices((len(queries), len(passages))).reshape(2, -1)
@@ -117,10 +131,11 @@ def directed_weights(model):
         """Of the right answer. The one set of public questions counts as much as the two written ones."""
         scored = [(features @ mix, right) for features, right in sets]
         ranks = ((scores >= scores[np.arange(len(right)), right, None]).sum(1) for scores, right in scored)
-        return np.average([np.mean(1 / rank) for rank in ranks], weights=[1, 1, 2])
+        return np.average([np.mean(1 / rank) for rank in ranks], weights=[1, 1, 2, 0.5])
 
     mixes = (np.array([a, b, 10 - a - b]) / 10 for a, b in product(range(11), repeat=2) if a + b <= 10)
     mix = max(mixes, key=reciprocal_rank)
+    del sets[-1]  # Questions alone set the scale.
     right = np.mean([np.median(features[np.arange(len(places)), places] @ mix) for features, places in sets])
     other = np.mean([np.median(features @ mix) for features, _ in sets])
     high, low = (np.log(chance / (1 - chance)) for chance in (RIGHT_ANSWER, ANY_PASSAGE))
@@ -128,14 +143,15 @@ def directed_weights(model):
     return np.append(slope * mix, low - slope * other)
 
 
-def fitted_head(examples, blend):
-    """The everyday blend is chosen on the FAQs: fitted to ratings alone, it would drop the lexical term."""
-    start = replace(Head.plain(0.5), blend=in_every_register(blend), ceiling=np.array(CEILING))
-    *_, head = islice(improve_head(start, examples, L2, kept_blends=["everyday"]), STEPS)
+def fitted_head(examples, blends):
+    """The given blends are chosen on all the jobs: fitted to ratings alone, they drop the lexical term."""
+    blend = np.array([blends.get(register, blends["everyday"]) for register in REGISTERS])
+    start = replace(Head.plain(0.5), blend=blend, ceiling=np.array(CEILING))
+    *_, head = islice(improve_head(start, examples, L2, kept_blends=list(blends)), STEPS)
     return head
 
 
-def finished_head(model, blend, calibration_l2, preferences, work):
+def finished_head(model, blends, calibration_l2, preferences, work):
     """Written rewordings join only for the calibration, which keeps the order of pairs.
 
     They share fewer words than real ones do, and the penalties would learn to punish shared words.
@@ -145,5 +161,5 @@ def finished_head(model, blend, calibration_l2, preferences, work):
         np.concatenate([vars(rated)[name], vars(reworded)[name]])
         for name in ("features", "ratings", "weights")
     )
-    *_, head = islice(recalibrate(fitted_head(rated, blend), Examples(*both), calibration_l2), STEPS)
+    *_, head = islice(recalibrate(fitted_head(rated, blends), Examples(*both), calibration_l2), STEPS)
     return replace(head, directed=directed_weights(model))

@@ -21,19 +21,19 @@ from samesay.meaning.stored import CALIBRATED, SHIPPED, SHIPPED_NAMES, MeaningMo
 from samesay.storage.arrays import map_arrays, save_arrays
 from samesay.training.alpha import best_alpha, components_of
 
-# For everyday text, the weights of `BLENDED`.
+# The weights of `BLENDED`. A register that is left out has its weights fitted.
 BLENDS = {
-    "instant": (0.42, 0.46, 0, 0, 0.12, 0),
-    "fast": (0.55, 0.25, 0, 0, 0.08, 0.12),
-    "accurate": (0.62, 0.22, 0, 0, 0.08, 0.08),
+    "instant": {"everyday": (0.42, 0.46, 0, 0, 0.12, 0)},
+    "fast": {"everyday": (0.68, 0.22, 0, 0, 0.1, 0), "prose": (0.58, 0.15, 0, 0, 0.07, 0.2)},
+    "accurate": {"everyday": (0.7, 0.22, 0, 0, 0.08, 0), "prose": (0.4, 0.21, 0, 0, 0.04, 0.35)},
 }
 # The less, the further the registers' calibrations part, which costs most where the probe is least sure.
-CALIBRATION_L2 = {"instant": 40, "fast": 40, "accurate": 1.5}
+CALIBRATION_L2 = {"instant": 40, "fast": 40, "accurate": 0.9}
 # The weight of a paraphrase in PAWS outscoring a non-paraphrase. In Korean it costs some true reorderings.
 PREFERENCES = {
-    "instant": {"en": 0.007, "ko": 0.02},
-    "fast": {"en": 0.007, "ko": 0.025},
-    "accurate": {"en": 0.007, "ko": 0.05},
+    "instant": {"en": 0.01, "ko": 0.03},
+    "fast": {"en": 0.008, "ko": 0.03},
+    "accurate": {"en": 0.01, "ko": 0.055},
 }
 COMPANION, COMPANION_SHARES = "instant", {"fast": 0.35, "accurate": 0.35}
 

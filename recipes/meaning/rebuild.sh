@@ -36,6 +36,8 @@ python teachers.py granite clusters "$work"
 once instant-start starting.py instant "$work"
 for stage in accurate-{6,7} fast-{7,8} instant-{1..3}; do once "$stage" train.py "$stage" "$work"; done
 
+once accurate-7-averaged averaging.py "$work/accurate-7" "$work/rated" 0.8
+
 python finish.py instant "$work/instant-3"
 python finish.py fast "$work/fast-8"
-python finish.py accurate "$work/accurate-5-averaged"
+python finish.py accurate "$work/accurate-7-averaged"

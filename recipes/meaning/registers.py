@@ -31,7 +31,8 @@ def _everyday():
     return [
         *some([text for entry in entries("intents", "train") for text in entry.wordings], 2400),
         *some([text for entry in entries("glossary", "train") for text in entry.wordings], 300),
-        *(text for entry in titles for text in entry.wordings + entry.others),
+        # Few, and easily taken for captions.
+        *[text for entry in titles for text in entry.wordings + entry.others] * 6,
         *some([text for groups in requests for texts in groups for text in texts], 300),
         *some([text for texts in corpora.chatbot("train").values() for text in texts], 300),
         *some(column("nlupp/train.tsv", "text"), 400),

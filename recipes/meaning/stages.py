@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from samesay.training.loop import Schedule
 
-# Shares of the steps, for each source of `sources` and `silver`, and for the teachers' texts, in `STAGES`' order.
+# Shares of the steps, for each source of examples and for the teachers' texts, in the order of `STAGES`.
 _MIXES = """
                        accurate                      fast                              instant
 stage                  1   2   3   4   5   6   7     1   2   3   4   5   6   7   8     1   2   3
