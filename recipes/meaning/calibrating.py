@@ -1,7 +1,7 @@
 """Fitting a trained encoder's head.
 
 The encoder has seen its training pairs several times, and scores them better than it will any others. So the
-head's few hundred numbers are fitted on dev, and on sets that the encoder never trained on.
+head's few hundred numbers are fitted on dev, and almost wholly on sets that the encoder never trained on.
 """
 
 import random

@@ -1,5 +1,6 @@
 """Characters as arrays, for work on many texts at once."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import shake_128
@@ -7,6 +8,8 @@ from hashlib import shake_128
 import numpy as np
 
 _MIX = np.uint32(0x9E3779B1)
+# Unknown to clients, so that none can write a word that is taken for another's.
+_KEY = os.urandom(16)
 
 
 def code_points(text: str) -> np.ndarray:
@@ -41,7 +44,7 @@ def gram_hashes(points: np.ndarray, longest: int) -> Iterator[np.ndarray]:
 def run_hashes(points: np.ndarray, starts: np.ndarray) -> np.ndarray:
     """A 64-bit hash of each run of characters from one start to the next. The first start is 0."""
     lengths = np.diff(starts, append=len(points))
-    factors = np.frombuffer(shake_128().digest(8 * int(lengths.max())), np.uint64)
+    factors = np.frombuffer(shake_128(_KEY).digest(8 * int(lengths.max())), np.uint64)
     terms = factors.take(np.arange(len(points)) - starts.repeat(lengths))
     terms *= points + 1
     return np.add.reduceat(terms, starts)

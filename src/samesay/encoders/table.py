@@ -22,6 +22,8 @@ TOKEN_WIDTH = 64
 
 # Few enough that their vectors stay in the cache.
 _PIECES_AT_ONCE = 4096
+# About half of a call holds the interpreter's lock, so more would only take memory.
+_MOST_CALLS = 3
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Table(Encoder):
 
     def __init__(self, spec: TableSpec, threads: int | None = None) -> None:
         self._arguments, self.identity, self.threads = (spec, threads), spec.identity, thread_count(threads)
-        self.width, self.calls_at_once = spec.width, self.threads
+        self.width, self.calls_at_once = spec.width, min(self.threads, _MOST_CALLS)
         self.splitter, weights = Splitter(spec, self.threads), Weights(spec.weights)
         self._levels, self._scales, self._weights = (
             weights.mapped(VECTORS),
