@@ -25,13 +25,13 @@ JUDGE, REVISION = "cross-encoder/stsb-roberta-base", "d576534b67143e2c70ee9966d7
 class Judge:
     """It runs as a sentence encoder on our own engine, which is about three times as quick as torch."""
 
-    def __init__(self, folder, threads=None):
+    def __init__(self, folder):
         snapshot_download(JUDGE, revision=REVISION, local_dir=folder, allow_patterns=["*.json", "model.s*"])
         config = Path(folder, "config.json")
         config.write_text(json.dumps(json.loads(config.read_bytes()) | {"architectures": ["RobertaModel"]}))
         spec = read_spec(FolderSource(folder))
         spec = replace(spec, pooling=("cls",), after_pooling=_classifier(map_arrays(spec.weights), folder))
-        self._engine = Engine(GraphPlan(spec, Adapter({}), Arithmetic.choose()), threads)
+        self._engine = Engine(GraphPlan(spec, Adapter({}), Arithmetic.choose()))
 
     def __call__(self, pairs):
         splitter = self._engine.splitter

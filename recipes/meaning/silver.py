@@ -32,11 +32,15 @@ def _letters(text):
     return re.sub(r"\W", "", text.lower())
 
 
+@cache
+def _held_out():
+    return {_letters(text) for pair in corpora.stsb("dev") + corpora.stsb("test") for text in pair.texts}
+
+
 def _unseen(texts):
     """Without any sentence of the rated dev and test sets, some of which recur in train."""
-    seen = {_letters(text) for pair in corpora.stsb("dev") + corpora.stsb("test") for text in pair.texts}
     distinct = {_letters(text): text for text in texts if len(text) <= _LONGEST}
-    return [text for letters, text in distinct.items() if letters not in seen]
+    return [text for letters, text in distinct.items() if letters not in _held_out()]
 
 
 def _mined(texts, count, model):

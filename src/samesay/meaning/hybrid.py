@@ -41,8 +41,8 @@ class Hybrid(Measure):
         """A float32 unit vector for each text, or one vector for one string."""
         if isinstance(texts, str):
             return self.encode([check_text(texts)], progress, role=role)[0]
-        distinct, positions = distinct_texts(texts)
-        report = progress or ignore_progress
+        distinct, places = distinct_texts(texts)
+        positions, report = np.array(places, np.int64), progress or ignore_progress
         # Each vector goes straight to its row, since fresh memory costs more than reading a table.
         _, firsts = np.unique(positions, return_index=True)
         vectors, done = np.empty((len(positions), self.reader.width), np.float32), 0
@@ -51,7 +51,7 @@ class Hybrid(Measure):
             vectors[firsts[done : done + len(part)]] = part
             done += len(part)
         repeats = np.delete(np.arange(len(positions)), firsts)
-        vectors[repeats] = vectors[firsts[np.array(positions, np.int64)[repeats]]]
+        vectors[repeats] = vectors[firsts[positions[repeats]]]
         report(len(repeats))
         return vectors
 
